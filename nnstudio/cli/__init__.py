@@ -1,0 +1,1 @@
+"""The command line. Flags are made from the same settings as the forms of the window."""

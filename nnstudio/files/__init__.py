@@ -1,0 +1,1 @@
+"""Tables in; models, curves and figures out."""

@@ -1,0 +1,1 @@
+"""What happens around an experiment: pacing, live edits and diagnosis."""

@@ -1,0 +1,1 @@
+"""Example data and icons, installed as the package `nnstudio_resources`."""
