@@ -1,0 +1,129 @@
+"""Open a file, and choose its reader by what is in it, whatever it is called."""
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO, TextIO
+from zipfile import BadZipFile, ZipFile
+
+from nnstudio.errors import InputError
+from nnstudio.files.tables import limits
+from nnstudio.files.tables.arff import read_arff
+from nnstudio.files.tables.binary import read_mat, read_numpy
+from nnstudio.files.tables.delimited import read_delimited
+from nnstudio.files.tables.matrices import from_variables
+from nnstudio.files.tables.sheets import read_workbook
+from nnstudio.files.tables.table import Progress, Table
+
+PIECE = 2**16
+FORMATS = "CSV or other text, xlsx, xls, ods, mat, npy, npz or ARFF"
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_MARKUP = re.compile(r'\s*(<[?!a-zA-Z][^,;\t]*[>\s]*$|[\[{]\s*($|["\[{])|%PDF)')
+
+
+def read_table(path: str | Path, progress: Progress | None = None) -> Table:
+    """Read every column of a file. `progress` is told the fraction done, and may raise."""
+    report = progress or (lambda fraction: None)
+    source = Path(path)
+    try:
+        if source.exists() and not source.is_file():
+            raise InputError(f"{path} is not a file.")
+        with source.open("rb") as file:
+            table = _read(source, file, report)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
+    report(1.0)
+    return replace(table, path=str(path))
+
+
+def parse_table(text: str, name: str = "The pasted text") -> Table:
+    """Read a table that was pasted or typed."""
+    return _read_text(name, _lines(name, io.StringIO(text, newline=None), lambda: None))
+
+
+def _read(path: Path, file: BinaryIO, progress: Progress) -> Table:
+    name, size = path.name, path.stat().st_size
+    limits.check_bytes(name, size, limits.MAX_BYTES)
+    progress(0.0)
+    start = file.read(128)
+    file.seek(0)
+    if start.startswith(b"\x93NUMPY"):
+        return from_variables(name, read_numpy(path))
+    if start.startswith(b"MATLAB") and b"MAT-file" in start:
+        return from_variables(name, read_mat(path))
+    if start.startswith(b"\xd0\xcf\x11\xe0"):
+        limits.check_bytes(name, size, limits.MAX_SHEET_BYTES)
+        return read_workbook(name, file, progress)
+    if start.startswith(b"PK\x03\x04"):
+        return _read_archive(path, file, progress)
+    try:
+        with io.TextIOWrapper(file, _encoding(name, file)) as text:
+            return _read_text(name, _lines(name, text, lambda: progress(file.tell() / size)))
+    except UnicodeError:
+        raise InputError(f"{name} is damaged or mixes encodings. Save it as UTF-8.") from None
+
+
+def _read_archive(path: Path, file: BinaryIO, progress: Progress) -> Table:
+    try:
+        with ZipFile(path) as archive:
+            members = {member.filename: member.file_size for member in archive.infolist()}
+    except (BadZipFile, NotImplementedError, ValueError):
+        raise InputError(f"{path.name} is damaged or cut short.") from None
+    if any(member.endswith(".npy") for member in members):
+        limits.check_bytes(path.name, sum(members.values()), limits.MAX_BYTES)
+        return from_variables(path.name, read_numpy(path))
+    if not any(member.startswith(("xl/", "content.xml")) for member in members):
+        raise InputError(f"{path.name} is not a table. If it is a zip archive, unpack it first.")
+    limits.check_bytes(path.name, sum(members.values()), limits.MAX_SHEET_BYTES)
+    return read_workbook(path.name, file, progress)
+
+
+def _encoding(name: str, file: BinaryIO) -> str:
+    """The encoding of the first piece that is not plain ASCII: a file may not fit in memory."""
+    from charset_normalizer import from_bytes
+
+    while (piece := file.read(PIECE)) and piece.isascii() and b"\0" not in piece:
+        pass
+    while not piece[-1:].isascii() and len(piece) < 2 * PIECE and (more := file.read(2)):
+        piece += more  # end on a whole character
+    file.seek(0)
+    match = from_bytes(piece, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if match is None:
+        raise _not_a_table(name)
+    return match.encoding
+
+
+def _lines(name: str, text: TextIO, report: Callable[[], object]) -> Iterator[str]:
+    count = 0
+    while piece := text.read(PIECE):
+        rest = text.readline(limits.MAX_LINE)
+        # The marks for byte order and for the end of a DOS file are no part of the table.
+        piece = (piece + rest).replace("\ufeff", "").removesuffix("\x1a")
+        if "\0" in piece or (count == 0 and _CONTROL.search(piece)):
+            raise _not_a_table(name)
+        lines = io.StringIO(piece).readlines()
+        count += len(lines)
+        if len(rest) == limits.MAX_LINE:
+            raise InputError(f"{name}, line {count} is longer than {len(rest):,} characters.")
+        report()
+        yield from lines
+
+
+def _read_text(name: str, lines: Iterator[str]) -> Table:
+    head = []
+    for line in lines:
+        head.append(line)
+        if _MARKUP.match(line):
+            raise _not_a_table(name)
+        if line.strip()[:1] not in "%":
+            break
+    is_arff = "".join(head[-1:]).lstrip().lower().startswith(("@relation", "@attribute"))
+    return (read_arff if is_arff else read_delimited)(name, chain(head, lines))
+
+
+def _not_a_table(name: str) -> InputError:
+    return InputError(f"{name} is not a table in a format that can be read: {FORMATS}.")
