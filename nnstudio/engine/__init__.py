@@ -1,0 +1,23 @@
+"""Numba kernels on plain arrays. To see backpropagation, start at `mlp.py`.
+
+Importing Numba takes longer than opening the window. Other layers therefore write
+`from nnstudio import engine` and `engine.mlp.predict(...)`: a module loads on first use.
+"""
+
+import importlib
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nnstudio.engine import activations as activations
+    from nnstudio.engine import losses as losses
+    from nnstudio.engine import mlp as mlp
+    from nnstudio.engine import network as network
+    from nnstudio.engine import optimizers as optimizers
+    from nnstudio.engine import training as training
+else:
+
+    def __getattr__(name: str) -> ModuleType:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return importlib.import_module(f"{__name__}.{name}")

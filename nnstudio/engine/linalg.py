@@ -1,0 +1,167 @@
+"""The two matrix operations of backpropagation: a product and a transpose.
+
+A matrix here is an array of vectors, so each of its rows is padded to a multiple of 16 numbers.
+"""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import binding
+from numba import config, types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from nnstudio.engine.compiler import inline, subroutine
+from nnstudio.engine.simd import LANES, Vectors, broadcast, call_llvm, shuffle
+
+# Sums stay in registers while a tile of the product is computed. AVX-512 has room for 24 vectors
+# of sums; AVX2 and NEON have room for 6.
+_FEATURES = config.CPU_FEATURES
+WIDE = "+avx512f" in (binding.get_host_cpu_features().flatten() if _FEATURES is None else _FEATURES)
+
+
+class _Matrix:
+    """Emits the loads and stores of one matrix."""
+
+    def __init__(self, context: Any, builder: Any, kind: Any, value: Any) -> None:
+        array = context.make_array(kind)(context, builder, value)
+        self._builder, self._data = builder, array.data
+        self._rows, self._stride = cgutils.unpack_tuple(builder, array.shape)
+        self.vector_type = context.get_value_type(kind.dtype)
+
+    def _address(self, row: Any, column: Any) -> Any:
+        index = self._builder.add(self._builder.mul(row, self._stride), column)
+        return self._builder.gep(self._data, [index])
+
+    def load(self, row: Any, column: Any) -> Any:
+        return self._builder.load(self._address(row, column), align=1)
+
+    def load_or_zeros(self, row: Any, column: Any) -> Any:
+        inside = self._builder.icmp_signed("<", row, self._rows)
+        return self._builder.select(inside, self.load(row, column), self.vector_type(None))
+
+    def store(self, row: Any, column: Any, vector: Any) -> None:
+        self._builder.store(vector, self._address(row, column), align=1)
+
+    def number(self, index: Any) -> Any:
+        """A single number, counting through all rows."""
+        first = self._builder.bitcast(self._data, self.vector_type.element.as_pointer())
+        return self._builder.load(self._builder.gep(first, [index]))
+
+
+def _counting_from(builder: Any, start: Any, count: int) -> list[Any]:
+    return [builder.add(start, start.type(step)) for step in range(count)]
+
+
+@intrinsic(prefer_literal=True)
+def _multiply_tile(_: Any, job: Any, top: Any, left: Any, height: Any, width: Any) -> Any:
+    """One tile of C = A·B. Height and width are constants, so the loops over them are unrolled."""
+    if not isinstance(height, types.Literal):
+        return None
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        *matrices, across, down, depth, add = cgutils.unpack_tuple(builder, values[0])
+        c, a, b = (_Matrix(context, builder, job[i], m) for i, m in enumerate(matrices))
+        zero = c.vector_type(None)
+        rows = _counting_from(builder, values[1], height.literal_value)
+        columns = _counting_from(builder, values[2], width.literal_value)
+        sums = {(i, j): cgutils.alloca_once_value(builder, zero) for i in rows for j in columns}
+        with builder.if_then(add):
+            for (i, j), slot in sums.items():
+                builder.store(c.load(i, j), slot)
+        with cgutils.for_range(builder, depth) as loop:
+            k = loop.index
+            b_k = {j: b.load(k, j) for j in columns}
+            for i in rows:
+                index = builder.add(builder.mul(i, down), builder.mul(k, across))
+                a_ik = broadcast(builder, a.number(index))
+                for j in columns:
+                    before = builder.load(sums[i, j])
+                    builder.store(call_llvm(builder, "fmuladd", a_ik, b_k[j], before), sums[i, j])
+        for (i, j), slot in sums.items():
+            c.store(i, j, builder.load(slot))
+
+    return types.none(job, types.intp, types.intp, height, width), generate
+
+
+def _strip(tall: int, width: int) -> Any:
+    """A function that fills a strip of C, `width` vectors wide, with the tallest tiles that fit."""
+
+    @inline
+    def multiply_strip(job: Any, left: int) -> None:
+        top, rows = 0, len(job[0])
+        while rows - top >= tall:
+            _multiply_tile(job, top, left, tall, width)
+            top += tall
+        if rows - top >= 4:
+            _multiply_tile(job, top, left, 4, width)
+            top += 4
+        if rows - top >= 2:
+            _multiply_tile(job, top, left, 2, width)
+            top += 2
+        if rows - top >= 1:
+            _multiply_tile(job, top, left, 1, width)
+
+    return multiply_strip
+
+
+_strip_of_4, _strip_of_2, _strip_of_1 = _strip(6, 4), _strip(8, 2), _strip(8 if WIDE else 6, 1)
+
+
+@subroutine
+def _multiply(c: Vectors, a: Vectors, b: Vectors, across: Any, down: Any, add: Any) -> None:
+    """Aᵢₖ is number i·down + k·across of `a`. Each literal argument would compile this again."""
+    job = (c, a, b, across, down, len(b), add)
+    left, columns = 0, c.shape[1]
+    if WIDE:
+        while columns - left >= 4:
+            _strip_of_4(job, left)
+            left += 4
+        if columns - left >= 2:
+            _strip_of_2(job, left)
+            left += 2
+    while left < columns:
+        _strip_of_1(job, left)
+        left += 1
+
+
+@inline
+def multiply(c: Vectors, a: Vectors, b: Vectors, add: bool) -> None:
+    """C = A·B, or C += A·B."""
+    _multiply(c, a, b, np.intp(1), a.shape[1] * LANES, np.bool_(add))
+
+
+@inline
+def multiply_transposed(c: Vectors, a: Vectors, b: Vectors) -> None:
+    """C = Aᵀ·B."""
+    _multiply(c, a, b, a.shape[1] * LANES, np.intp(1), np.bool_(False))
+
+
+@intrinsic
+def _transpose_tile(_: Any, target: Any, source: Any, down: Any, across: Any) -> Any:
+    """Flip 16 × 16 numbers. Four perfect shuffles of the rows take every number to its place."""
+    half = LANES // 2
+    zips = [[n + side for n in range(h, h + half) for side in (0, LANES)] for h in (0, half)]
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        to = _Matrix(context, builder, target, values[0])
+        of = _Matrix(context, builder, source, values[1])
+        i, j = values[2:]
+        source_rows, target_rows = (
+            _counting_from(builder, builder.mul(n, n.type(LANES)), LANES) for n in (i, j)
+        )
+        rows = [of.load_or_zeros(row, j) for row in source_rows]
+        for _ in range(4):
+            rows = [shuffle(builder, rows[n], rows[n + half], z) for n in range(half) for z in zips]
+        for row, vector in zip(target_rows, rows, strict=True):
+            to.store(row, i, vector)
+
+    return types.none(target, source, types.intp, types.intp), generate
+
+
+@subroutine
+def transpose(target: Vectors, source: Vectors) -> None:
+    """Both matrices must have memory for their rows rounded up to a multiple of 16."""
+    for down in range(target.shape[1]):
+        for across in range(source.shape[1]):
+            _transpose_tile(target, source, down, across)
