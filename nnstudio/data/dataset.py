@@ -45,6 +45,11 @@ class Schema(BaseModel):
     def task(self) -> Literal["classify", "regress"]:
         return "classify" if self.classes else "regress"
 
+    @property
+    def is_plane(self) -> bool:
+        """Whether an example is a point that can be drawn: two features, both numbers."""
+        return len(self.features) == 2 and not any(f.categories for f in self.features)
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:

@@ -32,3 +32,17 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as file:
         file.write(text.encode())
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a hopeless destination before the work that would fill it."""
+    try:
+        folder = next(parent for parent in path.resolve().parents if parent.exists())
+        if path.is_dir():
+            raise InputError(f"Cannot write {path}: it is a folder.")
+        if not folder.is_dir():
+            raise InputError(f"Cannot write {path}: {folder} is a file, not a folder.")
+        if not os.access(folder, os.W_OK):
+            raise InputError(f"Cannot write {path}: {folder} is read-only.")
+    except (OSError, StopIteration):
+        raise InputError(f"Cannot write {path}: that is not a usable file name.") from None

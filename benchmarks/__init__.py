@@ -1,0 +1,1 @@
+"""nnstudio beside its peers. Run `python -m benchmarks --help`."""

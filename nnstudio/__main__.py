@@ -1,0 +1,5 @@
+import sys
+
+from nnstudio.cli.main import main
+
+sys.exit(main())

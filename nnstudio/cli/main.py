@@ -1,0 +1,68 @@
+"""Find the command, run it, and print its outcome or its one error message.
+
+A command is a module of this package with `add_arguments(parser)` and `run(args) -> Outcome`.
+Only the chosen one is imported.
+"""
+
+import argparse
+import importlib
+import json
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from nnstudio import __version__
+from nnstudio.errors import InputError
+from nnstudio.files.json_files import strict
+
+COMMANDS = {
+    "gui": "open the window (the default)",
+    "train": "train an MLP on a file or a built-in data set",
+    "xor": "train an MLP on the XOR table",
+    "infer": "run a saved MLP on new inputs",
+    "selftest": "check an installation by training in the real window",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See '{self.prog} --help'.")
+
+
+def command_module(name: str) -> Any:
+    return importlib.import_module(f"nnstudio.cli.{name.replace('-', '_')}")
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = _Parser(prog="nnstudio", description="Watch neural networks learn.")
+    parser.add_argument("--version", action="version", version=f"nnstudio {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name == argv[0]:
+            command_module(name).add_arguments(command)
+            command.add_argument("--seed", type=int, help="fixes every random choice (default: 0)")
+            command.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser.parse_args(argv)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        args = _parse(list(sys.argv[1:] if argv is None else argv) or ["gui"])
+        outcome = command_module(args.command).run(args)
+        if args.json:
+            print(json.dumps(strict(outcome.result), allow_nan=False))
+        else:
+            sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+            sys.stdout.writelines(line + "\n" for line in outcome.lines)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"nnstudio: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as in `nnstudio infer ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return outcome.status

@@ -1,0 +1,112 @@
+"""`nnstudio train`, and the parts of it that the classic MLP commands share."""
+
+import argparse
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from nnstudio.cli.data_flags import add_data_arguments, read_data
+from nnstudio.cli.flags import add_settings, read_settings
+from nnstudio.cli.outcome import Outcome
+from nnstudio.cli.training import add_training_flags, train, write_plots
+from nnstudio.data import builtin
+from nnstudio.data.dataset import Dataset
+from nnstudio.experiments.mlp.experiment import MlpExperiment
+from nnstudio.experiments.mlp.settings import MlpSettings, suggested
+from nnstudio.files.csv_out import write_curves
+from nnstudio.files.json_files import save_model
+from nnstudio.runs.doctor import diagnose
+
+_ENDINGS = {
+    "epochs": "Trained for {} epochs.",
+    "target": "Reached the target accuracy after {} epochs.",
+    "patience": "Stopped improving after {} epochs; kept the best weights.",
+    "diverged": "Diverged after {} epochs; no model was saved.",
+    "interrupted": "Interrupted after {} epochs.",
+    "no-data": "No rows to train on after {} epochs.",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_data_arguments(parser)
+    add_network_arguments(parser)
+
+
+def add_network_arguments(
+    parser: argparse.ArgumentParser,
+    defaults: Mapping[str, Any] | None = None,
+    skip: Collection[str] = (),
+    settings: type[MlpSettings] = MlpSettings,
+) -> None:
+    add_settings(parser, settings, defaults, skip)
+    parser.add_argument("--save-model", type=Path, metavar="FILE", help="write the model as JSON")
+    add_training_flags(parser)
+
+
+def run(args: argparse.Namespace) -> Outcome:
+    data = read_data(args)
+    settings = read_settings(args, MlpSettings, suggested(data))
+    finished, report = train(args, MlpExperiment, settings, data)
+    return present(args, finished.experiment, report)
+
+
+def present(args: argparse.Namespace, experiment: Any, report: dict[str, Any]) -> Outcome:
+    data = experiment.data
+    if not _is_xor(data):
+        return conclude(args, experiment, report, Path(data.name).stem)
+    outputs = experiment.snapshot().outputs(np.arange(4))[:, 0].tolist()
+    outcome = conclude(args, experiment, report | {"outputs": outputs}, "xor_mlp")
+    table = [f"{a:g} {b:g} -> {out:.4f}" for (a, b), out in zip(data.x, outputs, strict=True)]
+    return Outcome(outcome.result, [*outcome.lines, *table])
+
+
+def _is_xor(data: Dataset) -> bool:
+    return data.origin == builtin.load("xor").origin
+
+
+def conclude(
+    args: argparse.Namespace, experiment: MlpExperiment, report: dict[str, Any], stem: str
+) -> Outcome:
+    """Add the warnings, write the files that were asked for, and put the report into words."""
+    snapshot, data = experiment.snapshot(), experiment.data
+    report = report | {
+        "warnings": [{"code": f.code, "message": f.message} for f in diagnose(snapshot, report)],
+        "task": data.schema.task,
+        "classes": data.schema.classes,
+        "notes": data.notes,
+        "settings": experiment.settings.model_dump(),
+    }
+    if args.save_model and report["stop"] != "diverged":
+        save_model(args.save_model, snapshot.model.to_dict())
+    if args.out:
+        history = experiment.history
+        write_curves(args.out / f"{stem}_curve.csv", history.columns, history.complete())
+        write_plots(args, f"{stem}_learning.png", snapshot.plots(), data.name)
+    return Outcome(report, list(_describe(report, snapshot.model.sizes)))
+
+
+def _describe(report: dict[str, Any], sizes: tuple[int, ...]) -> Iterator[str]:
+    yield from report["notes"]
+    yield f"Network {'-'.join(map(str, sizes))}. {_ENDINGS[report['stop']].format(report['epochs'])}"
+    classify = report["task"] == "classify"
+    form = "accuracy {accuracy:.2%}" if classify else "R2 {r2:.4f}, RMSE {rmse:.4g}"
+    for side, label in (("train", "Training"), ("validation", "Validation")):
+        if scores := report[side]:
+            yield f"{label} ({scores['rows']} rows): loss {scores['loss']:.4g}, " + form.format(
+                **scores
+            )
+    if not classify:
+        yield f"Baseline (always the mean): loss {report['baseline']:.4g}"
+    else:
+        yield f"Baseline (always the largest class): accuracy {report['baseline']:.2%}"
+        if scores := report["validation"]:
+            width = max(map(len, report["classes"]))
+            for name in report["classes"]:
+                figures = (
+                    f"{key} {scores[key][name]:.3f}" for key in ("precision", "recall", "f1")
+                )
+                yield f"  {name:<{width}}  " + "  ".join(figures)
+    for warning in report["warnings"]:
+        yield f"Warning ({warning['code']}): {warning['message']}"
