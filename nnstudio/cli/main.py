@@ -18,6 +18,7 @@ from nnstudio.files.json_files import strict
 
 COMMANDS = {
     "gui": "open the window (the default)",
+    "inspect": "show what is taken from a data file, and what is left",
     "train": "train an MLP on a file or a built-in data set",
     "xor": "train an MLP on the XOR table",
     "infer": "run a saved MLP on new inputs",

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from nnstudio.errors import InputError
-from nnstudio.files.tables.building import pack, ragged
 from nnstudio.files.tables.layout import Row
+from nnstudio.files.tables.packing import Packer, ragged
 from nnstudio.files.tables.table import Table
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -36,7 +36,9 @@ def read_arff(name: str, lines: Iterator[str]) -> Table:
                 raise ragged(f"{name}, line {line}", len(cells), len(header))
             yield line, cells
 
-    table = pack(name, rows(), len(header))
+    packer = Packer(name, len(header))
+    packer.add_rows(rows())
+    table = packer.finish()
     columns = (replace(c, nominal=flag) for c, flag in zip(table.columns, nominal, strict=True))
     return replace(table, columns=tuple(columns), header=tuple(header))
 

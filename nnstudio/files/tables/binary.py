@@ -13,7 +13,7 @@ import numpy as np
 
 from nnstudio.arrays import Array
 from nnstudio.errors import InputError
-from nnstudio.files.tables.limits import MAX_MAT_BYTES, MEGABYTE, check_bytes
+from nnstudio.files.tables import limits
 
 MAT_HEADER = 128
 MAT_COMPRESSED = 15
@@ -44,13 +44,13 @@ def read_mat(path: Path) -> dict[str, Array]:
     """The matrices of a MATLAB file, those in structures included."""
     from mat4py import loadmat
 
-    check_bytes(path.name, path.stat().st_size, MAX_MAT_BYTES)
+    limits.check_bytes(path.name, path.stat().st_size, limits.MAX_MAT_BYTES)
     data = path.read_bytes()
     try:
         size = 0
         for piece in _unpacked_sizes(data):
             size += piece
-            check_bytes(path.name, size, MAX_MAT_BYTES)
+            limits.check_bytes(path.name, size, limits.MAX_MAT_BYTES)
         return dict(_matrices(loadmat(BytesIO(data))))
     except InputError:
         raise
@@ -71,7 +71,7 @@ def _unpacked_sizes(data: bytes) -> Iterator[int]:
         if kind == MAT_COMPRESSED:
             stream, rest = zlib.decompressobj(), data[start - length : start]
             while rest and not stream.eof:
-                yield len(stream.decompress(rest, MEGABYTE))
+                yield len(stream.decompress(rest, limits.MEGABYTE))
                 rest = stream.unconsumed_tail
 
 

@@ -5,18 +5,20 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+_SHEET_ERRORS = ("#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")
 GAPS = frozenset({"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "#n/a"})
 # Among numbers these are gaps too. Among words they may well be categories.
-GAPS_AMONG_NUMBERS = frozenset({"-", "--", "–", "—", ".", "none", "missing", "#div/0!", "#value!"})
+GAPS_AMONG_NUMBERS = frozenset({"-", "--", "–", "—", ".", "none", "missing", *_SHEET_ERRORS})
 
-_ORNAMENTS = str.maketrans("−–", "--", "$€£¥")
+_ORNAMENTS = str.maketrans("−–－．", "---.", "$€£¥")
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")  # 1,234: a thousand, or one and a bit?
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’\s])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
 
 
 def fold(word: str) -> str:
-    """The form in which words that differ only by letter case or padding are equal."""
-    return unicodedata.normalize("NFC", " ".join(word.split())).casefold()
+    """The form in which words that differ only by letter case, padding or a full stop are equal."""
+    folded = unicodedata.normalize("NFKC", " ".join(word.split())).casefold()
+    return folded.removesuffix(".") or folded
 
 
 def spell(value: float) -> str:
@@ -64,7 +66,7 @@ def reads_either_way(cell: str) -> bool:
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
     """The marks that these cells use for decimals, beyond doubt."""
-    marks = set()
+    marks: set[str] = set()
     for cell in cells:
         last = cell[max(cell.rfind("."), cell.rfind(",")) :][:1]
         if last in {".", ","} - marks and is_number(cell) and not reads_either_way(cell):

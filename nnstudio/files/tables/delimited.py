@@ -4,18 +4,19 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
-from itertools import chain
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 from nnstudio.errors import InputError
-from nnstudio.files.tables.building import SAMPLE_ROWS, build_table, take_sample, without_blanks
+from nnstudio.files.tables.building import SAMPLE_ROWS, TableBuilder, without_blanks
+from nnstudio.files.tables.bulk import split_in_bulk
 from nnstudio.files.tables.cells import is_word
 from nnstudio.files.tables.layout import Row, usual_width
-from nnstudio.files.tables.table import Table
+from nnstudio.files.tables.table import Table, counted
 
 SPACES_OR_COMMAS = " ,"
 SEPARATORS = ("\t", ";", ",", "|", " ", SPACES_OR_COMMAS)  # the earlier wins a tie
-SAMPLE_CHARACTERS = 20_000
+SAMPLE_CHARACTERS = 100_000
 
 # Not every line that starts with a mark is a comment: #N/A, #ff8800 and a column headed # are not.
 _COMMENT = re.compile(
@@ -28,24 +29,84 @@ _FOREIGN = re.compile(r"[\t;,|]")
 
 
 def read_delimited(name: str, lines: Iterator[str]) -> Table:
-    head: list[str] = []  # up to where there is enough to judge the separator by
-    sample: list[str] = []
+    head, sample = _first_lines(lines)
+    separator = max(SEPARATORS, key=lambda separator: _merit(sample, separator))
+    splitter = _Splitter(name, separator, lines)
+    builder = TableBuilder(name, splitter.rows(head), separator, "line")
+    packer = builder.packer
+    while block := list(islice(lines, packer.block_rows)):
+        if not builder.footer and (pieces := split_in_bulk(block, separator, packer)):
+            packer.add_columns(splitter.skip(len(block)), pieces)
+        else:
+            builder.add(splitter.rows(block))
+    table = builder.finish()
+    header = table.header or _commented_header(table, head, separator)
+    comments = splitter.comments - (header != table.header)
+    note = (f"Skipped {counted(comments, 'comment line')}.",) if comments else ()
+    return replace(table, header=header, notes=table.notes + note)
+
+
+@dataclass
+class _Splitter:
+    """Splits lines into cells, and counts them."""
+
+    name: str
+    separator: str
+    rest: Iterable[str] = ()  # where a quoted cell goes on, if it runs past the end of a block
+    done: int = 0
+    comments: int = 0
+
+    def rows(self, block: list[str]) -> Iterator[Row]:
+        lines: Iterator[str] = map(self._uncommented, chain(block, self.rest))
+        if self.separator == SPACES_OR_COMMAS:
+            lines = (line.replace(",", " ") for line in lines)
+        if " " in self.separator:
+            lines = (" ".join(line.replace(" | ", " ").split()) + "\n" for line in lines)
+        reader = csv.reader(lines, delimiter=self.separator[0], skipinitialspace=True)
+        start = self.done
+        while reader.line_num < len(block):
+            line = self.done + 1
+            try:
+                cells = next(reader)
+            except csv.Error:
+                raise self._unclosed(line) from None
+            self.done = start + reader.line_num
+            if self.done > line and cells[-1].count("\n") > self.done - line:
+                raise self._unclosed(line)
+            yield line, cells
+
+    def skip(self, count: int) -> range:
+        """The numbers of the next lines, which were read some other way."""
+        self.done += count
+        return range(self.done - count + 1, self.done + 1)
+
+    def _uncommented(self, line: str) -> str:
+        kept = _without_comment(line)
+        self.comments += not kept
+        return kept
+
+    def _unclosed(self, line: int) -> InputError:
+        return InputError(
+            f"{self.name}, line {line}: a quotation mark is never closed, or a cell is too long."
+        )
+
+
+def _first_lines(lines: Iterator[str]) -> tuple[list[str], list[str]]:
+    """Enough lines to judge the file by, and those of them that have cells."""
+    head, sample, size = [], [], 0
     for line in lines:
         head.append(line)
-        if (kept := _without_comment(line)).strip():
-            sample.append(kept)
-            enough = len(sample) >= 5 and sum(map(len, sample)) > SAMPLE_CHARACTERS
-            if enough or len(sample) == SAMPLE_ROWS:
+        if _without_comment(line).strip(',;|" \t\n'):
+            sample.append(line)
+            size += len(line)
+            if len(sample) == SAMPLE_ROWS or (len(sample) >= 5 and size > SAMPLE_CHARACTERS):
                 break
-    separator = max(SEPARATORS, key=lambda separator: _merit(sample, separator))
-    rows = _split(name, map(_without_comment, chain(head, lines)), separator)
-    table = build_table(name, rows, separator)
-    return table if table.has_header else _with_commented_header(table, head, separator)
+    return head, sample
 
 
 def _without_comment(line: str) -> str:
     if _COMMENT.match(line):
-        return "\n"
+        return ""
     if "#" not in line:
         return line
     if numbers := _NUMBERS_THEN_COMMENT.match(line):
@@ -53,34 +114,16 @@ def _without_comment(line: str) -> str:
     return _LAST_REMARK.sub("", line)
 
 
-def _split(name: str, lines: Iterable[str], separator: str) -> Iterator[Row]:
-    if separator == SPACES_OR_COMMAS:
-        lines = (line.replace(",", " ") for line in lines)
-    if " " in separator:
-        lines = (line.strip().replace("\t", " ").replace("\xa0", " ") for line in lines)
-    reader = csv.reader(lines, delimiter=separator[0], skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            if reader.line_num > line and cells[-1].endswith(("\n", "\r")):
-                raise csv.Error
-            yield line, cells
-            line = reader.line_num + 1
-    except csv.Error:
-        raise InputError(
-            f"{name}, line {line}: a cell is too long, or a quotation mark is never closed."
-        ) from None
-
-
 def _merit(lines: list[str], separator: str) -> float:
     """How well a separator gives rows of one width, full of numbers and free of other marks."""
     rows = []
     with suppress(InputError):
-        rows = [cells for _, cells in take_sample(without_blanks(_split("", lines, separator)))]
+        for _, cells in without_blanks(_Splitter("", separator).rows(lines)):
+            rows.append(cells)
     if not rows or (width := usual_width(rows)) == 1:
         return 0
     full = [row for row in rows if len(row) == width]
-    cells = [cell for row in full for cell in row[:200]]
+    cells = [cell for row in full for cell in row[:50]]
     words = [cell for cell in cells if is_word(cell)]
     if separator == SPACES_OR_COMMAS and (words or len(full) < len(rows)):
         return -1
@@ -88,12 +131,12 @@ def _merit(lines: list[str], separator: str) -> float:
     return 1 + len(full) / len(rows) - (len(words) + unsplit) / len(cells) / 2
 
 
-def _with_commented_header(table: Table, head: list[str], separator: str) -> Table:
+def _commented_header(table: Table, head: list[str], separator: str) -> tuple[str, ...]:
     """NumPy writes the header as a comment. Between spaces, it can't be told from a remark."""
     above = "".join(head[: table.lines[0] - 1][-1:])
     if " " in separator or not above.startswith("#"):
-        return table
-    for _, cells in _split(table.name, [above.lstrip("# ")], separator):
+        return ()
+    for _, cells in _Splitter(table.name, separator).rows([above.lstrip("# ")]):
         if len(cells) == len(table.columns) > 1 and all(map(is_word, cells)):
-            return replace(table, header=tuple(cell.strip() for cell in cells))
-    return table
+            return tuple(cell.strip() for cell in cells)
+    return ()

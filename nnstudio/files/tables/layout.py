@@ -25,10 +25,11 @@ def find_layout(rows: Sequence[Cells]) -> Layout:
     needed = max(map(filled_width, full))
     start = _first_data_row(rows, full, needed)
     # R writes no heading above its row names, so a header may be one cell short.
+    shortest = needed - _are_row_names([row[0] for row in rows[start:]])
     fitting = [
         index
         for index, row in enumerate(rows[:start])
-        if needed - 1 <= len(row)
+        if shortest <= len(row)
         and filled_width(row) <= width
         and _headings(row) >= min(2, needed - (not row[0]))
     ]
@@ -56,6 +57,14 @@ def is_caption(row: Cells, width: int) -> bool:
     filled = [cell for cell in row if cell.strip()]
     alone = width > 2 or len(row) < width
     return alone and len(filled) == 1 and is_word(filled[0])
+
+
+def _are_row_names(cells: Cells) -> bool:
+    if len(set(cells)) < len(cells):
+        return False
+    if all(map(str.isdecimal, cells)):
+        return len(cells) > 10 or cells == [str(n + 1) for n in range(len(cells))]
+    return all(map(is_word, cells))
 
 
 def _headings(row: Cells) -> int:

@@ -1,7 +1,7 @@
 """Turn new rows into the inputs that a saved model expects."""
 
-import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +15,11 @@ from nnstudio.files.tables.table import Table, counted, listing, unnamed
 
 def match_inputs(table: Table, schema: Schema) -> Floats:
     """One row of inputs for each row of the table, with NaN where a cell is missing."""
+    first = list(zip(table.header, schema.features, strict=False))
+    if first and all(fold(cell) in _positions(feature) for cell, feature in first):
+        # In a table of words alone, only the model can tell that the first row is no header.
+        rest = match_inputs(replace(table, header=()), schema)
+        return np.vstack([parse_inputs([cell for cell, _ in first], schema), rest])
     indices = _by_name(table, schema) or _by_position(table, schema)
     x = np.full((len(table), len(indices)), np.nan)
     for place, (index, feature) in enumerate(zip(indices, schema.features, strict=True)):
@@ -35,12 +40,13 @@ def parse_inputs(values: Sequence[str], schema: Schema) -> Floats:
     """One typed row, of shape (1, features). It may also come as one value, with commas."""
     features = schema.features
     if len(values) == 1 < len(features):
-        values = re.split(r"[,;]" if re.search(r"[,;]", values[0]) else r"\s+", values[0].strip())
+        values = values[0].split(next((mark for mark in ";," if mark in values[0]), None))
+    values = [text.rstrip(",") for text in values]
     if len(values) != len(features):
         raise InputError(f"{_needs(schema)}, but got {len(values)}.")
-    row = []
+    row: list[float] = []
     for text, feature in zip(values, features, strict=True):
-        value = number(text.rstrip(","))
+        value = number(text)
         if feature.categories:
             value = _positions(feature).get(fold(text) if value is None else spell(value))
         if value is None or not np.isfinite(value):

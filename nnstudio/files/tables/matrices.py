@@ -7,8 +7,8 @@ import numpy as np
 
 from nnstudio.arrays import Array
 from nnstudio.errors import InputError
-from nnstudio.files.tables.building import BLOCK_ROWS, ColumnBuilder
 from nnstudio.files.tables.limits import check_shape
+from nnstudio.files.tables.packing import BLOCK_ROWS, ColumnPacker
 from nnstudio.files.tables.table import Column, Table, listing
 
 INPUT_NAMES = ("x", "xi", "data", "inputs", "features", "x_train", "xtrain")
@@ -109,7 +109,7 @@ def _from_matrix(name: str, matrix: Array) -> Table:
 def _column(vector: Array) -> Column:
     if vector.dtype.kind in "biuf":
         return Column.of_numbers(vector.astype(np.float64))
-    builder = ColumnBuilder()
+    packer = ColumnPacker()
     for start in range(0, len(vector), BLOCK_ROWS):
-        builder.extend(vector[start : start + BLOCK_ROWS].astype(str).tolist())
-    return builder.finish()
+        packer.extend(vector[start : start + BLOCK_ROWS].astype(str).tolist())
+    return packer.finish()

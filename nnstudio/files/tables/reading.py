@@ -1,7 +1,9 @@
 """Open a file, and choose its reader by what is in it, whatever it is called."""
 
 import io
+import math
 import re
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -27,7 +29,13 @@ _MARKUP = re.compile(r'\s*(<[?!a-zA-Z][^,;\t]*[>\s]*$|[\[{]\s*($|["\[{])|%PDF)')
 
 def read_table(path: str | Path, progress: Progress | None = None) -> Table:
     """Read every column of a file. `progress` is told the fraction done, and may raise."""
-    report = progress or (lambda fraction: None)
+
+    def report(fraction: float) -> None:
+        # Reading lets go of the GIL too briefly for another thread, such as a window's, to get it.
+        time.sleep(1e-4)
+        if progress:
+            progress(fraction)
+
     source = Path(path)
     try:
         if source.exists() and not source.is_file():
@@ -91,7 +99,9 @@ def _encoding(name: str, file: BinaryIO) -> str:
     while not piece[-1:].isascii() and len(piece) < 2 * PIECE and (more := file.read(2)):
         piece += more  # end on a whole character
     file.seek(0)
-    match = from_bytes(piece, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    matches = from_bytes(piece, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    # Valid UTF-8 is no accident, however odd it looks: .best() turns − into âˆ’.
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None:
         raise _not_a_table(name)
     return match.encoding
@@ -105,7 +115,7 @@ def _lines(name: str, text: TextIO, report: Callable[[], object]) -> Iterator[st
         piece = (piece + rest).replace("\ufeff", "").removesuffix("\x1a")
         if "\0" in piece or (count == 0 and _CONTROL.search(piece)):
             raise _not_a_table(name)
-        lines = io.StringIO(piece).readlines()
+        lines = io.StringIO(piece.removesuffix("\n") + "\n").readlines()
         count += len(lines)
         if len(rest) == limits.MAX_LINE:
             raise InputError(f"{name}, line {count} is longer than {len(rest):,} characters.")

@@ -10,7 +10,8 @@ from nnstudio.files.tables.limits import MAX_CATEGORIES
 from nnstudio.files.tables.table import FEW, Column, Table
 
 _INDEX_HEADING = re.compile(r"id|index|idx|unnamed: \d+|#|")
-_COUNTER_HEADING = re.compile(r".*id|(row|no|nr|number)\.?")
+_COUNTER_HEADING = re.compile(r".*id|row|no|nr|number")
+_REMARKS_HEADING = re.compile(r"(remark|comment|note)s|remark|comment")
 _TARGET_HEADING = re.compile(
     r"(class|label|target|species|outcome|output|result|diagnosis|survived|y)(e?s)?[ _]?\d*"
 )
@@ -31,6 +32,12 @@ def is_row_numbers(table: Table, index: int) -> bool:
     return bool(_COUNTER_HEADING.fullmatch(heading)) and len(table) > 2 and counts_up(column)
 
 
+def is_remarks(table: Table, index: int) -> bool:
+    column = table.columns[index]
+    heading = _REMARKS_HEADING.fullmatch(fold(table.names[index]))
+    return bool(heading) and (column.is_text or column.is_empty)
+
+
 def counts_up(column: Column) -> bool:
     return column.numbers[0] in (0, 1) and _steps(column)
 
@@ -44,7 +51,7 @@ def is_serial(column: Column) -> bool:
     """Whether a column holds whole numbers, hardly any of them twice."""
     numbers = column.numbers[~np.isnan(column.numbers)]
     whole = len(numbers) > 0 and bool((numbers == np.round(numbers)).all())
-    return whole and 1 + np.count_nonzero(np.diff(np.sort(numbers))) >= 0.9 * len(numbers)
+    return whole and 1 + int(np.count_nonzero(np.diff(np.sort(numbers)))) >= 0.9 * len(numbers)
 
 
 def count_values(column: Column) -> int:

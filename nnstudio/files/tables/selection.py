@@ -37,6 +37,7 @@ def to_dataset(table: Table, options: TableOptions | None = None) -> Dataset:
         *_taken(schema, len(x)),
         *(f"Left out {listing(_names(table, found))}: {why}." for why, found in left_out.items()),
         *dropped_notes,
+        *_lone_classes(classes, y),
         *_doubts(table, inputs, targets, x, options),
     ]
     origin = {"data": table.path} if table.path else {}
@@ -74,11 +75,13 @@ def _choose_columns(
             left_out.setdefault("empty", []).append(index)
         elif roles.is_row_numbers(table, index):
             left_out.setdefault("row numbers", []).append(index)
+        elif roles.is_remarks(table, index):
+            left_out.setdefault("remarks", []).append(index)
         else:
             inputs.append(index)
     if not targets:
         last = len(table.columns) - 1
-        if table.has_header and table.columns[last].is_empty and last not in ignored:
+        if last in left_out.get("empty", []) and not roles.is_remarks(table, last):
             raise InputError(
                 f"The target of {table.name}, {table.names[last]}, is empty. {CHOOSE}."
             )
@@ -182,6 +185,14 @@ def _taken(schema: Schema, rows: int) -> list[str]:
     if texts:
         notes.append(f"Read as categories: {listing(texts)}.")
     return notes
+
+
+def _lone_classes(classes: Sequence[str], y: Floats) -> list[str]:
+    if not classes or len(y) < 5 * len(classes):
+        return []
+    counts = np.bincount(y[:, 0].astype(int))
+    lone = [repr(name) for name, count in zip(classes, counts, strict=True) if count == 1]
+    return [f"Only one row has the class {listing(lone)}. Is it a slip?"] if lone else []
 
 
 def _doubts(

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any, BinaryIO
 
 from nnstudio.errors import InputError
-from nnstudio.files.tables.building import build_table
+from nnstudio.files.tables.building import TableBuilder
 from nnstudio.files.tables.layout import Row
 from nnstudio.files.tables.limits import check_shape
+from nnstudio.files.tables.packing import no_rows
 from nnstudio.files.tables.table import Progress, Table, listing
 
 
@@ -18,20 +19,22 @@ def read_workbook(name: str, file: BinaryIO, progress: Progress) -> Table:
     try:
         book = CalamineWorkbook.from_filelike(file)
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, visible) if sheet.height]
+        sheets = [book.get_sheet_by_name(title, load_merged_cells=False) for title in visible]
     except CalamineError as error:
         raise InputError(f"Cannot read {name} as a workbook: {error}.") from None
+    sheets = [sheet for sheet in sheets if sheet.height]
     if not sheets:
-        raise InputError(f"{name} has no rows of data.")
+        raise no_rows(name)
     sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     check_shape(name, sheet.height, sheet.width)
 
     def rows() -> Iterator[Row]:
         for line, cells in enumerate(sheet.iter_rows(), 1):
-            progress(min(1, line / (sheet.total_height + 1)))
+            if line % 100 == 0:
+                progress(min(1, line / sheet.height))
             yield line, [_text(cell) for cell in cells]
 
-    table = build_table(name, rows(), "", "row")
+    table = TableBuilder(name, rows(), "", "row").finish()
     if others := [repr(other.name) for other in sheets if other is not sheet]:
         note = f"Read the largest sheet, {sheet.name!r}, and not {listing(others)}."
         table = replace(table, notes=(note, *table.notes))

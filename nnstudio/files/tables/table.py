@@ -127,7 +127,7 @@ class Table:
 
     def named(self, name: str) -> int | None:
         """The column of this name. Letter case counts only where it tells two columns apart."""
-        found = self._by_folded_name.get(fold(name), [])
+        found = self._by_folded_name.get(_fold_name(name), [])
         if len(found) > 1:
             found = [index for index in found if self.names[index] == name]
         return found[0] if found else None
@@ -167,8 +167,12 @@ class Table:
     def _by_folded_name(self) -> dict[str, list[int]]:
         found: dict[str, list[int]] = {}
         for index, name in enumerate(self.names):
-            found.setdefault(fold(name), []).append(index)
+            found.setdefault(_fold_name(name), []).append(index)
         return found
+
+
+def _fold_name(name: str) -> str:
+    return fold(name.replace("_", " "))
 
 
 def unnamed(index: int) -> str:
