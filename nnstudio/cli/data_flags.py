@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from nnstudio.cli.flags import add_settings, given, read_settings
+from nnstudio.cli.training import progress_bar
 from nnstudio.data import builtin
 from nnstudio.data.builtin import ShapeSettings
 from nnstudio.data.dataset import Dataset
@@ -37,4 +38,6 @@ def read_data(args: argparse.Namespace) -> Dataset:
         return builtin.load(
             name, read_settings(args, ShapeSettings), read_settings(args, Seeded).seed
         )
-    return load_dataset(path, read_settings(args, TableOptions))
+    with progress_bar(100, "%") as bar:
+        progress = None if bar is None else lambda done: bar.update(int(100 * done) - bar.n)
+        return load_dataset(path, read_settings(args, TableOptions), progress)
