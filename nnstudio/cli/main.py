@@ -22,6 +22,7 @@ COMMANDS = {
     "train": "train an MLP on a file or a built-in data set",
     "xor": "train an MLP on the XOR table",
     "infer": "run a saved MLP on new inputs",
+    "committee": "train a soft committee machine on a teacher or on files",
     "selftest": "check an installation by training in the real window",
 }
 

@@ -1,0 +1,1 @@
+"""The soft committee machine: a student that learns from a teacher or from a table."""
