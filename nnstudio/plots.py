@@ -7,7 +7,7 @@ import numpy as np
 
 from nnstudio.arrays import Array
 
-# The Okabe–Ito colours, which stay apart under the common kinds of colour blindness, then four more.
+# After Okabe and Ito, whose colours stay apart under common colour blindness; then four more.
 COLOURS = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9bb1e"),
     *("#7f7f7f", "#7a5cc7", "#9c5a3c", "#44aa99"),

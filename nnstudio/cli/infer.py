@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> Outcome:
         x = match_inputs(read_table(args.data), model.schema)
 
     outputs = model.outputs(x)
-    complete = np.isfinite(outputs).all(axis=1).tolist()
+    complete: Any = np.isfinite(outputs).all(axis=1).tolist()
     answers = outputs.tolist()
     if classes := model.schema.classes:
         answers = [classes[k] for k in choose(outputs)]

@@ -11,8 +11,6 @@ from nnstudio.cli.data_flags import add_data_arguments, read_data
 from nnstudio.cli.flags import add_settings, read_settings
 from nnstudio.cli.outcome import Outcome
 from nnstudio.cli.training import add_training_flags, train, write_plots
-from nnstudio.data import builtin
-from nnstudio.data.dataset import Dataset
 from nnstudio.experiments.mlp.experiment import MlpExperiment
 from nnstudio.experiments.mlp.settings import MlpSettings, suggested
 from nnstudio.files.csv_out import write_curves
@@ -54,16 +52,12 @@ def run(args: argparse.Namespace) -> Outcome:
 
 def present(args: argparse.Namespace, experiment: Any, report: dict[str, Any]) -> Outcome:
     data = experiment.data
-    if not _is_xor(data):
+    if not (data.is_builtin and data.name == "xor"):
         return conclude(args, experiment, report, Path(data.name).stem)
     outputs = experiment.snapshot().outputs(np.arange(4))[:, 0].tolist()
     outcome = conclude(args, experiment, report | {"outputs": outputs}, "xor_mlp")
     table = [f"{a:g} {b:g} -> {out:.4f}" for (a, b), out in zip(data.x, outputs, strict=True)]
     return Outcome(outcome.result, [*outcome.lines, *table])
-
-
-def _is_xor(data: Dataset) -> bool:
-    return data.origin == builtin.load("xor").origin
 
 
 def conclude(
@@ -89,7 +83,8 @@ def conclude(
 
 def _describe(report: dict[str, Any], sizes: tuple[int, ...]) -> Iterator[str]:
     yield from report["notes"]
-    yield f"Network {'-'.join(map(str, sizes))}. {_ENDINGS[report['stop']].format(report['epochs'])}"
+    ending = _ENDINGS[report["stop"]].format(report["epochs"])
+    yield f"Network {'-'.join(map(str, sizes))}. {ending}"
     classify = report["task"] == "classify"
     form = "accuracy {accuracy:.2%}" if classify else "R2 {r2:.4f}, RMSE {rmse:.4g}"
     for side, label in (("train", "Training"), ("validation", "Validation")):

@@ -90,12 +90,27 @@ def load(name: str, shape: ShapeSettings | None = None, seed: int = 0) -> Datase
     return replace(data, origin={"data": name, **shape.differences(ShapeSettings())})
 
 
+def shape_of(data: Dataset) -> ShapeSettings | None:
+    """The settings that generated this data, if it is one of the 2-D shapes."""
+    if not data.is_builtin or data.name not in SHAPES:
+        return None
+    return ShapeSettings(**{key: value for key, value in data.origin.items() if key != "data"})
+
+
+def reseeded(data: Dataset, seed: int) -> Dataset:
+    """The data that `seed` would have given."""
+    shape = shape_of(data)
+    return load(data.name, shape, seed) if shape else data
+
+
+def _dataset(name: str, schema: Schema, x: Array, y: Array) -> Dataset:
+    x, y = x.astype(float), y.astype(float)[:, None]
+    return Dataset(name, schema, x, y, is_builtin=True, origin={"data": name})
+
+
 def _plane(name: str, points: Array, y: Array) -> Dataset:
     classes = [] if y.dtype.kind == "f" else [str(k) for k in range(int(y.max()) + 1)]
-    schema = Schema.of_numbers(["x1", "x2"], "y", classes)
-    return Dataset(
-        name, schema, points.astype(float), y.astype(float)[:, None], origin={"data": name}
-    )
+    return _dataset(name, Schema.of_numbers(["x1", "x2"], "y", classes), points, y)
 
 
 @cache
@@ -103,5 +118,4 @@ def _table(name: str) -> Dataset:
     header, *rows = csv.reader(resource("data", f"{name}.csv").read_text("utf-8").splitlines())
     classes, labels = np.unique([row[-1] for row in rows], return_inverse=True)
     schema = Schema.of_numbers(header[:-1], header[-1], classes.tolist())
-    x = np.array([row[:-1] for row in rows], dtype=float)
-    return Dataset(name, schema, x, labels.astype(float)[:, None], origin={"data": name})
+    return _dataset(name, schema, np.array([row[:-1] for row in rows], dtype=float), labels)

@@ -62,6 +62,7 @@ class Dataset:
     groups: Ints | None = None  # rows of one group stay on the same side of a split
     notes: tuple[str, ...] = ()  # what was taken and left, in sentences for the user
     dropped_rows: int = 0
+    is_builtin: bool = False
     origin: Mapping[str, Any] = field(default_factory=dict)  # "data" and flags that load it again
 
     def __len__(self) -> int:

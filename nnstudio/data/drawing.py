@@ -49,4 +49,4 @@ class Stroke:
             unused = (str(k) for k in range(len(classes), 100) if str(k) not in classes)
             classes += [next(unused) for _ in range(label + 1 - len(classes))]
         schema = data.schema.model_copy(update={"classes": tuple(classes)})
-        return replace(data, schema=schema, x=x, y=y, groups=None, origin={})
+        return replace(data, schema=schema, x=x, y=y, groups=None, is_builtin=False, origin={})

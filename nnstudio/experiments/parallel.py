@@ -30,7 +30,7 @@ def _pool(count: int) -> ThreadPoolExecutor:
 
 
 def each(function: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
-    """The results in the order of the jobs. Give each job its own seed, and threads cannot matter."""
+    """Results in the order of the jobs. If each job has its own seed, threads cannot matter."""
     if threads() == 1 or len(jobs) == 1:
         return [function(job) for job in jobs]
     return list(_pool(threads()).map(function, jobs))

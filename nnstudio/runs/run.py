@@ -46,7 +46,7 @@ class Run:
         self._chunk = 1  # ticks that take about CHUNK_SECONDS
 
     def edit(self, **change: Any) -> None:
-        """Change `settings`, draw a `stroke` or take over a `model`, and remember having done so."""
+        """Change `settings`, draw a `stroke` or take over a `model`, and keep a note of it."""
         edit = Edit(ticks=self.experiment.ticks, **change)
         edit.apply(self.experiment)
         self.edits.append(edit)

@@ -63,6 +63,20 @@ class Model:
     def weight_count(self) -> int:
         return sum(w.size for w in self.weights)
 
+    def unit_names(self) -> tuple[list[str], list[str]]:
+        """The names of the inputs and of the outputs. A lone output stands for the second class."""
+        outputs = (self.schema.classes or self.schema.targets)[-self.sizes[-1] :]
+        if self.schema.classes and all(len(name) < 3 for name in outputs):
+            outputs = tuple(f"class {name}" for name in outputs)
+        return self.preprocessing.input_names(self.schema), list(outputs)
+
+    def suits(self, schema: Schema) -> bool:
+        """Whether data with this schema means to the model what its training data did."""
+        ours, theirs = ([f.categories for f in s.features] for s in (self.schema, schema))
+        if self.schema == _classic_schema(list(self.sizes)):  # it has no names to compare
+            return ours == theirs and len(schema.classes) == len(self.schema.classes)
+        return (self.schema.features, self.schema.classes) == (schema.features, schema.classes)
+
     def network(self, dtype: Any) -> "engine.network.Network":
         return engine.network.build(self.weights, self.biases, self.activation, self.output, dtype)
 

@@ -31,7 +31,7 @@ class Problem:
         weight = np.ones(len(data), np.float32)
         if self.class_weights and len(data):
             counts = np.bincount(data.labels[self.training], minlength=len(data.schema.classes))
-            fair_share = len(self.training) / max(1, np.count_nonzero(counts))
+            fair_share = len(self.training) / max(1, int(np.count_nonzero(counts)))
             weight[:] = (fair_share / np.maximum(counts, 1))[data.labels]
         x = self.preprocessing.encode(data.schema, data.x, np.float32)
         with np.errstate(over="ignore"):

@@ -174,7 +174,7 @@ def is_truth_table(data: Dataset) -> bool:
 
 def suggested(data: Dataset) -> dict[str, Any]:
     """The values to use for this data wherever the user has not chosen one."""
-    if data.name == "xor" and data.origin:
+    if data.is_builtin and data.name == "xor":
         return XOR_PRESETS["classic"]
     if data.name == DRAWN:
         return {"val": 0.0, "scale": "none", "epochs": 100_000}

@@ -1,0 +1,286 @@
+"""What every page has: settings on the left, transport on top, views in the middle, a worker."""
+
+import math
+import time
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QScrollArea, QVBoxLayout, QWidget
+
+from nnstudio.data import builtin
+from nnstudio.data.dataset import Dataset
+from nnstudio.data.drawing import Stroke
+from nnstudio.errors import InputError
+from nnstudio.gui.form import SettingsForm
+from nnstudio.gui.message_bar import MessageBar
+from nnstudio.gui.transport import Transport
+from nnstudio.gui.worker import Frame, Worker
+from nnstudio.runs.run import Run
+
+FRAME_SECONDS = 1 / 40
+SUMMARY_SECONDS = 0.25
+WAITING = (
+    "Loading the engine. On the first launch it is compiled for this computer, which takes about"
+    " half a minute. You can choose data and settings meanwhile."
+)
+
+
+class Page(QWidget):
+    """A subclass names its `experiment_type`, calls `arrange` with its views, and fills in
+    `draw`, `summarize` and `has_learned`. The other hooks are optional.
+
+    Settings come in three layers: the page's `defaults`, under the user's `choices`, under
+    whatever the data has `fixed`.
+    """
+
+    experiment_type: ClassVar[Any]
+
+    def __init__(self, data: Dataset | None = None, skip: Collection[str] = ()) -> None:
+        super().__init__()
+        self.data = data
+        self.choices: dict[str, Any] = {}
+        self.settings: Any = None
+        self.frame: Frame | None = None  # the one on screen
+        self.frames_drawn = 0
+        self._accepted: tuple[dict[str, Any], Dataset | None] = ({}, data)
+        self._drawn_at = self._summarized_at = -math.inf
+        self._error_shown = False
+
+        self.worker = Worker()
+        self.worker.posted.connect(self._schedule)
+        self.worker.failed.connect(self._recover)
+        self.worker.answered.connect(self._call)
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._collect)
+
+        self.form = SettingsForm(self.experiment_type.settings_type, skip)
+        self.form.edited.connect(lambda name, value: self.choose({name: value}))
+        self.messages = MessageBar()
+        self.transport = Transport(self.experiment_type.step_name)
+        self.transport.train.connect(self.toggle_training)
+        self.transport.step.connect(self.step)
+        self.transport.reset.connect(self.reset)
+        self.transport.new_seed.connect(self.new_seed)
+        self.transport.pace_changed.connect(lambda pace: self.worker.set_pace(pace))
+
+    # What a subclass provides.
+
+    def draw(self, snapshot: Any) -> None:
+        """Update the views. Called for every frame, so it has a few milliseconds."""
+        raise NotImplementedError
+
+    def summarize(self, snapshot: Any) -> tuple[str, bool]:
+        """The message under the views, and whether it is a warning. Called four times a second,
+        so it may also refresh views that are too slow for every frame."""
+        raise NotImplementedError
+
+    def has_learned(self, snapshot: Any) -> bool:
+        """Whether a finished run with the default settings did what it should."""
+        raise NotImplementedError
+
+    def defaults(self) -> dict[str, Any]:
+        return {}
+
+    def fixed(self) -> Mapping[str, tuple[Any, str]]:
+        """Settings that leave no choice just now: the only value for each, and the reason."""
+        return {}
+
+    def natural_pace(self, steps: int) -> float:
+        """Steps a second at the default speed, for a run of this length."""
+        return max(1, min(steps, 2000) / 6)
+
+    def show_data(self) -> None:
+        """`self.data` has changed: update whatever names or describes it."""
+
+    def open_data(self, path: Path) -> None:
+        raise InputError("This page makes its own data. Open tables on the MLP tab.")
+
+    def open_model(self, path: Path) -> None:
+        raise InputError("This page has no model to open.")
+
+    def model(self) -> Mapping[str, Any]:
+        """The content of the model file for what is on screen."""
+        raise InputError("This page has no model to save.")
+
+    def arrange(self, views: QWidget, *above_form: QWidget) -> None:
+        """Lay out the page, and begin its first run. Call this last in `__init__`."""
+        panel = QWidget()
+        self.panel = QVBoxLayout(panel)
+        self.panel.setContentsMargins(2, 2, 6, 2)
+        for widget in (*above_form, self.form):
+            self.panel.addWidget(widget)
+        self.panel.addStretch()
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFrameShape(QFrame.Shape.NoFrame)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 36)
+        scroll.setWidget(panel)
+
+        layout = QGridLayout(self)
+        layout.setContentsMargins(6, 6, 6, 2)
+        layout.addWidget(scroll, 0, 0, 3, 1)
+        for row, widget in enumerate((self.transport, views, self.messages)):
+            layout.addWidget(widget, row, 1)
+        layout.setRowStretch(1, 1)
+        self.show_data()
+        self.restart()
+        self.messages.show_text(WAITING)
+
+    # What the user does.
+
+    def choose(self, values: Mapping[str, Any]) -> None:
+        """Change settings: mid-run if all of them are live, else by starting a new run."""
+        old, old_choices = self.settings, self.choices
+        self.choices = self.choices | dict(values)
+        try:
+            self._work_out_settings()
+        except InputError as error:
+            self.choices = old_choices
+            self._work_out_settings()
+            self.show_error(str(error))
+            return
+        changed = self.settings.differences(old)
+        if "seed" in changed and self.data is not None:
+            self.data = builtin.reseeded(self.data, self.settings.seed)
+        if not all(old.declarations()[name].live for name in changed):
+            self.restart()
+        elif changed:
+            self.edit(settings=changed)
+
+    def forget_choices(self) -> None:
+        self.choices = {"seed": self.settings.seed}
+        self.restart()
+
+    def use_data(self, data: Dataset | None) -> None:
+        self.data = data
+        self.show_data()
+        self.restart()
+
+    def add_stroke(self, stroke: Stroke) -> None:
+        assert self.data is not None
+        if stroke.label is not None or not stroke.keeps(self.data).all():
+            self.choices = self.defaults() | self.choices  # drawn-on data suggests other values
+            self.data = stroke.apply(self.data)
+            self.show_data()
+            self.edit(stroke=stroke)
+
+    def edit(self, **change: Any) -> None:
+        self._error_shown = False
+        self.worker.ask(lambda run: run.edit(**change))
+
+    def restart(self) -> None:
+        """Begin a new run with the current settings and data. Training goes on if it was on."""
+        self._work_out_settings()
+        kind, settings, data = self.experiment_type, self.settings, self.data
+        self.begin(lambda: Run(kind(settings, data)))
+
+    def begin(self, make: Callable[[], Run]) -> None:
+        self._error_shown = False
+        self.worker.begin(self.experiment_type, make)
+
+    def reset(self) -> None:
+        self.worker.play(False)
+        self.restart()
+
+    def new_seed(self) -> None:
+        self.choose({"seed": self.settings.seed + 1})
+
+    def toggle_training(self) -> None:
+        if self.frame and self.frame.playing:
+            self.worker.play(False)
+        else:
+            self._make_room(self.frame.steps if self.frame else 0)
+            self.worker.play(True)
+
+    def step(self) -> None:
+        self._make_room(1)
+        self.worker.play(True, one_step=True)
+
+    def show_error(self, message: str) -> None:
+        """It stays until the user next does something to the run."""
+        self.messages.show_text(message, warning=True)
+        self._error_shown = True
+
+    # The rest is bookkeeping.
+
+    def _work_out_settings(self) -> None:
+        fixed = self.fixed()
+        values = self.defaults() | self.choices | {name: only for name, (only, _) in fixed.items()}
+        self.settings = self.experiment_type.settings_type.make(**values)
+        self.form.show_settings(self.settings, {name: why for name, (_, why) in fixed.items()})
+
+    def _can_go_on(self, frame: Frame) -> bool:
+        return bool(self.experiment_type.length_setting) and frame.step >= frame.steps
+
+    def _make_room(self, steps: int) -> None:
+        """Before training: take in a half-typed setting, and extend or restart an ended run."""
+        if field := QApplication.focusWidget():
+            field.clearFocus()
+            field.setFocus()
+        self._error_shown = False
+        frame = self.frame
+        if not frame or frame.generation != self.worker.generation:
+            return
+        name = self.experiment_type.length_setting
+        if self._can_go_on(frame) and frame.stop != "diverged":
+            if getattr(self.settings, name) <= frame.step:
+                self.choose({name: getattr(self.settings, name) + max(1, steps)})
+        elif frame.stop not in (None, "no-data"):
+            self.restart()
+
+    def _schedule(self) -> None:
+        if self.isVisible() and not self._timer.isActive():
+            wait = self._drawn_at + FRAME_SECONDS - time.perf_counter()
+            self._timer.start(round(1000 * max(0, wait)))
+
+    def _collect(self) -> None:
+        if not (frame := self.worker.take()):
+            return
+        if not self.frame or frame.generation != self.frame.generation:
+            self.transport.set_natural_pace(self.natural_pace(frame.steps))
+        self.frame, self._accepted = frame, (self.choices, self.data)
+        self._drawn_at = time.perf_counter()
+        self.frames_drawn += 1
+        self.redraw(summary=self._drawn_at > self._summarized_at + SUMMARY_SECONDS)
+
+    def redraw(self, summary: bool = True) -> None:
+        if not (frame := self.frame):
+            return
+        self.transport.show_frame(frame, self._can_go_on(frame) and frame.stop != "diverged")
+        self.draw(frame.snapshot)
+        if summary or not frame.playing:
+            self._summarized_at = time.perf_counter()
+            text, warning = self.summarize(frame.snapshot)
+            if not self._error_shown:
+                self.messages.show_text(text, warning)
+
+    def _recover(self, generation: int, error: Exception) -> None:
+        """The worker kept its old run, so go back to the choices and data that belong to it."""
+        if not isinstance(error, InputError):
+            raise error
+        if generation == self.worker.generation:
+            self.choices, self.data = self._accepted
+            self._work_out_settings()
+            self.show_data()
+            self.worker.play(False)
+        self.show_error(str(error))
+
+    def _call(self, function: Callable[[], None]) -> None:
+        function()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(0, self, self._wake)  # after the first paint: loading competes with it
+
+    def _wake(self) -> None:
+        if not self.worker.isRunning() and not self.worker.isFinished():
+            self.worker.start()
+        self._schedule()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            QTimer.singleShot(0, self, self.redraw)
+        super().changeEvent(event)

@@ -1,0 +1,104 @@
+"""What all pages that train an MLP share: curves, weights, scores and model files."""
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox
+
+from nnstudio.data.dataset import Dataset
+from nnstudio.errors import InputError
+from nnstudio.experiments.mlp.model import Model, output_count
+from nnstudio.experiments.mlp.settings import unusable
+from nnstudio.experiments.mlp.snapshot import Snapshot
+from nnstudio.files.json_files import load_model
+from nnstudio.gui.page import Page
+from nnstudio.gui.views.curves import CurveView
+from nnstudio.gui.widgets import Card
+from nnstudio.runs.doctor import diagnose
+
+BUDGET = 30_000_000  # multiplications that one view may spend on a frame: about a millisecond
+
+_ENDINGS = {
+    "epochs": "Finished. ",
+    "target": "Reached the target accuracy. ",
+    "patience": "Stopped improving; these are the best weights. ",
+}
+
+
+class NetworkPage(Page):
+    data: Dataset
+
+    def __init__(self, data: Dataset, skip: Collection[str] = ()) -> None:
+        super().__init__(data, skip)
+        self.loss, self.accuracy = CurveView(), CurveView()
+        self.log_loss = QCheckBox("log")
+        self.log_loss.setToolTip("A logarithmic axis shows progress once the loss is small")
+        self.log_loss.toggled.connect(lambda: self.redraw())
+        self.loss_card = Card("Loss", self.loss, self.log_loss)
+        self.accuracy_card = Card("Accuracy", self.accuracy)
+
+    def fixed(self) -> Mapping[str, tuple[Any, str]]:
+        return unusable(self.data)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        plots = snapshot.plots(self.log_loss.isChecked())
+        self.accuracy_card.setVisible(len(plots) > 1)
+        for view, plot in zip((self.loss, self.accuracy), plots, strict=False):
+            view.show_plot(plot)
+
+    def summarize(self, snapshot: Snapshot) -> tuple[str, bool]:
+        if snapshot.stop == "no-data":
+            return "Click on the plot to add points. Choose their class above it.", False
+        most_rows = min(max(BUDGET // snapshot.model.weight_count, 32), 5000)
+        report = snapshot.report(most_rows)
+        self.show_report(snapshot, report)
+        if not snapshot.epoch and not snapshot.stop:
+            return " ".join(("Press Train.", *snapshot.problem.data.notes)), False
+
+        form = "{accuracy:.1%} right" if snapshot.model.schema.classes else "R² {r2:.3f}"
+        sides = [
+            f"{name} {form.format(**scores)}, loss {scores['loss']:.3g}"
+            + (f" (a sample of {most_rows:,} rows)" if len(rows) > most_rows else "")
+            for name, scores, rows in (
+                ("Training:", report["train"], snapshot.problem.training),
+                ("Validation:", report["validation"], snapshot.problem.validation),
+            )
+            if scores
+        ]
+        text = _ENDINGS.get(snapshot.stop or "", "") + ". ".join(sides) + "."
+        findings = diagnose(snapshot, report) if snapshot.stop else []
+        if snapshot.stop == "diverged":
+            return findings[0].message, True
+        return " ".join([text, *(finding.message for finding in findings)]), bool(findings)
+
+    def show_report(self, snapshot: Snapshot, report: dict[str, Any]) -> None:
+        """Refresh the views that need scores."""
+
+    def has_learned(self, snapshot: Snapshot) -> bool:
+        scores = snapshot.scores(snapshot.problem.judged)
+        return scores is not None and scores["accuracy"] > max(0.95, snapshot.baseline)
+
+    def model(self) -> Mapping[str, Any]:
+        if not self.frame:
+            raise InputError("There is no model yet: the engine is still loading.")
+        return self.frame.snapshot.model.to_dict()
+
+    def open_model(self, path: Path) -> None:
+        """Put a saved network on the current data, to look at it or to train it further."""
+        model, schema = load_model(path, Model.from_dict), self.data.schema
+        if not model.suits(schema) or model.sizes[-1] != output_count(schema):
+            names = ", ".join(feature.name for feature in model.schema.features[:4])
+            raise InputError(
+                f"{path.name} was trained on other data ({len(model.schema.features)} features:"
+                f" {names}). Open that data first, then the model."
+            )
+        self.choices = self.choices | {
+            "hidden": model.sizes[1:-1],
+            "activation": model.activation,
+            "extras": model.preprocessing.extras,
+        }
+        if model.sizes[-1] > 1:
+            self.choices["loss"] = "cross-entropy" if model.output == "softmax" else "mse"
+        self.reset()
+        self.edit(model=model.to_dict())

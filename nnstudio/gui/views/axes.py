@@ -1,0 +1,58 @@
+"""A pyqtgraph plot that follows the theme and never takes a user's text for markup."""
+
+import html
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QSize
+from PySide6.QtWidgets import QGraphicsItem
+
+from nnstudio.gui import theme
+
+CACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache  # repainted only when it changes
+
+
+class Axes(pg.PlotWidget):
+    def __init__(self) -> None:
+        super().__init__(enableMenu=False)
+        self.item = self.getPlotItem()
+        self.item.hideButtons()
+        self.item.setMouseEnabled(False, False)
+        self.item.disableAutoRange()
+        self._labels = ("", "")
+        self._range: tuple[float, ...] = ()
+        for side in ("left", "bottom"):
+            axis = self.item.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(maxTickLevel=1, maxTextLevel=1, tickLength=4, hideOverlappingLabels=30)
+            axis.setCacheMode(CACHED)
+        self.item.getAxis("left").setWidth(8 * self.fontMetrics().horizontalAdvance("0"))
+        self.item.layout.setContentsMargins(0, 6, 16, 0)
+        self.apply_theme()
+
+    def set_labels(self, x: str, y: str) -> None:
+        if (x, y) != self._labels:
+            self._labels = (x, y)
+            self.item.setLabel("bottom", html.escape(x))
+            self.item.setLabel("left", html.escape(y))
+
+    def set_extent(self, left: float, right: float, bottom: float, top: float) -> None:
+        if (left, right, bottom, top) != self._range:
+            self._range = (left, right, bottom, top)
+            self.item.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
+
+    def apply_theme(self) -> None:
+        self.setBackground(theme.paper())
+        for side in ("left", "bottom"):
+            self.item.getAxis(side).setPen(theme.faint())
+            self.item.getAxis(side).setTextPen(theme.faint())
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and "item" in self.__dict__:
+            self.apply_theme()
+        super().changeEvent(event)
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, 200)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(160, 100)

@@ -1,0 +1,171 @@
+"""Draws a `Plot`, fast enough to do so at every frame however long its curves are."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtWidgets import QWidget
+
+from nnstudio.arrays import Array, Floats
+from nnstudio.gui import theme
+from nnstudio.gui.guard import guarded
+from nnstudio.gui.views.axes import Axes
+from nnstudio.gui.views.legend import PEN_STYLES, Legend, stack
+from nnstudio.plots import GREY, Plot, Series
+
+
+def reduce(x: Array, y: Array, columns: int) -> tuple[Array, Array]:
+    """The lowest and highest y of each of `columns` stretches, which looks just like all of y."""
+    if len(x) <= 2 * columns:
+        return x, y
+    starts = np.arange(columns) * len(x) // columns
+    low, high = np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts)
+    pairs = np.where(y[0] > y[-1], (high, low), (low, high)).T
+    edges = np.column_stack([x[starts], x[np.append(starts[1:], len(x)) - 1]])
+    return np.append(edges, x[-1]), np.append(pairs, y[-1])
+
+
+def steady_range(low: float, high: float) -> tuple[float, float]:
+    """Round a range outwards, so that the axes of a growing curve seldom need to be redrawn."""
+    if not high - low > 1e-9 * max(abs(low), abs(high), 1e-200):
+        low, high = low - (low != 0) * abs(low) / 10, high + (abs(high) / 10 or 1)
+    step = 10 ** math.floor(math.log10((high - low) / 2))
+    step /= 2 if high - low < 5 * step else 1
+    return math.floor(low / step) * step, math.ceil(high / step) * step
+
+
+def _polygon(points: Floats) -> QPolygonF:
+    polygon = pg.functions.create_qpolygonf(len(points))
+    if len(points):
+        pg.functions.ndarray_from_qpolygonf(polygon)[:] = points
+    return polygon
+
+
+class _Marks(pg.GraphicsObject):
+    """All series in one item, painted in screen coordinates with the cheapest pens that do."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.series: list[tuple[Series, Floats, Floats | None]] = []  # with points and band outline
+        self.levels: list[float] = []
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+    def viewTransformChanged(self) -> None:
+        self.prepareGeometryChange()
+        super().viewTransformChanged()
+
+    @guarded
+    def paint(self, painter: QPainter, *unused: Any) -> None:
+        t, box = painter.transform(), self.boundingRect()
+        painter.setTransform(QTransform())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+        def screen(points: Floats) -> Floats:
+            return np.clip(points * (t.m11(), t.m22()) + (t.dx(), t.dy()), -1e5, 1e5)
+
+        for series, _, band in self.series:
+            if band is not None:
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(theme.shade(series.colour, 0.2))
+                painter.drawPolygon(_polygon(screen(band)))
+        painter.setPen(QPen(theme.shade(GREY), 1.5, Qt.PenStyle.DotLine))
+        for level in self.levels:
+            ends = np.array([(box.left(), level), (box.right(), level)])
+            painter.drawPolyline(_polygon(screen(ends)))
+        for series, points, _ in self.series:
+            _paint_series(painter, series, screen(points), t)
+
+
+def _paint_series(painter: QPainter, series: Series, points: Floats, t: QTransform) -> None:
+    shade = theme.shade(series.colour)
+    if series.style == "bars":
+        width = series.bar_width * t.m11()
+        for x, y in points.tolist():
+            painter.fillRect(QRectF(x - width / 2, y, width, t.dy() - y).normalized(), shade)
+        return
+    if series.style != "points":
+        line = _polygon(points)
+        painter.setPen(QPen(shade, 0, PEN_STYLES.get(series.style, Qt.PenStyle.SolidLine)))
+        # Hairlines side by side are many times faster than one wide line.
+        for offset in (QPointF(-0.4, -0.4), QPointF(0.4, 0.4)):
+            painter.drawPolyline(line.translated(offset))
+    if series.style in ("points", "marked line") or len(points) == 1:
+        few = len(points) <= 200
+        cap = Qt.PenCapStyle.RoundCap if few else Qt.PenCapStyle.SquareCap
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, few)
+        painter.setPen(QPen(shade, 6 if few else 3, Qt.PenStyle.SolidLine, cap))
+        painter.drawPoints(_polygon(points))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+class CurveView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.plot: Plot | None = None
+        self.legend, self.axes, self._marks = Legend(), Axes(), _Marks()
+        self._log = (False, False)
+        self.axes.item.addItem(self._marks, ignoreBounds=True)
+        stack(self, self.legend, self.axes)
+
+    def show_plot(self, plot: Plot) -> None:
+        self.plot = plot
+        self.axes.set_labels(plot.x_label, plot.y_label)
+        if (plot.log_x, plot.log_y) != self._log:
+            self._log = (plot.log_x, plot.log_y)
+            self.axes.item.getAxis("bottom").setLogMode(plot.log_x)
+            self.axes.item.getAxis("left").setLogMode(plot.log_y)
+
+        marks = self._marks
+        marks.series = [self._prepare(series) for series in plot.series]
+        heights = np.array([level for _, level in plot.levels])
+        marks.levels = self._on_axes(np.ones(len(heights)), heights)[:, 1].tolist()
+        marks.update()
+        self.axes.set_extent(*self._extent(plot))
+        self.legend.show_entries(
+            [(s.label, s.colour, s.style) for s in plot.series if s.label]
+            + [(name, GREY, "dotted") for name, level in plot.levels if math.isfinite(level)]
+        )
+
+    def _on_axes(self, x: Array, y: Array) -> Floats:
+        """The points that can be drawn, with logarithms taken where an axis wants them."""
+        points = np.column_stack([x, y]).astype(float)
+        with np.errstate(all="ignore"):
+            for axis in np.flatnonzero(self._log):
+                points[:, axis] = np.log10(points[:, axis])
+        return points[(np.abs(points) < 1e150).all(axis=1)]
+
+    def _prepare(self, series: Series) -> tuple[Series, Floats, Floats | None]:
+        x, y, band = series.x, series.y, None
+        columns = max(50, self.axes.width() // 2)
+        if series.band:
+            every = max(1, len(x) // columns)
+            low, high = (self._on_axes(x[::every], edge[::every]) for edge in series.band)
+            band = np.concatenate([low, high[::-1]])
+        if series.style in ("line", "dashed"):
+            x, y = reduce(x, y, columns)
+        return series, self._on_axes(x, y), band
+
+    def _extent(self, plot: Plot) -> tuple[float, float, float, float]:
+        parts = [p for _, *both in self._marks.series for p in both if p is not None]
+        points = np.concatenate([*parts, np.empty((0, 2))])
+        xs, ys = points[:, 0], np.append(points[:, 1], self._marks.levels)
+        left, right = (xs.min(), xs.max()) if len(xs) else (0, 10)
+        bottom, top = (ys.min(), ys.max()) if len(ys) else (0, 1)
+        if not plot.log_y:
+            bottom = min(bottom, 0)
+        if bars := [s.bar_width for s in plot.series if s.style == "bars"]:
+            left, right = left - max(bars), right + max(bars)
+        elif not plot.log_x and 0 < left <= 1 and all(s.style == "line" for s in plot.series):
+            left, right = 0, max(right, 10) if left == 1 else right  # a count of steps
+        left, right = steady_range(left, right)
+        if plot.y_range:
+            bottom, top = np.log10(plot.y_range) if plot.log_y else plot.y_range
+        else:
+            bottom, top = steady_range(bottom, top)
+        across, down = 0.015 * (right - left), 0.04 * (top - bottom)
+        return left - across, right + across, bottom - down, top + down

@@ -1,0 +1,100 @@
+"""Small pieces that every part of the window uses."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QSizePolicy,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+
+def tip(text: str) -> str:
+    """A tooltip that wraps, and in which a user's text cannot act as markup."""
+    return f"<p>{html.escape(text)}</p>".replace("\n", "<br>") if text else ""
+
+
+def label(text: str = "", *, bold: bool = False, wrap: bool = False) -> QLabel:
+    """A label that shows its text as it is, whatever it contains."""
+    result = QLabel(text)
+    result.setTextFormat(Qt.TextFormat.PlainText)
+    result.setWordWrap(wrap)
+    if bold:
+        font = result.font()
+        font.setBold(True)
+        result.setFont(font)
+    return result
+
+
+def button(text: str, help: str, action: Callable[[], object]) -> QPushButton:
+    result = QPushButton(text)
+    result.setToolTip(tip(help))
+    result.clicked.connect(lambda: action())
+    return result
+
+
+class Choice(QComboBox):
+    """A combo box that does not change when the panel scrolls past it, nor widen the panel."""
+
+    def __init__(self, name: str, help: str = "", characters: int = 8) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setToolTip(tip(help))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(characters)
+        self.setMaxVisibleItems(20)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Card(QFrame):
+    """A view under a heading, with room for a few controls beside the heading."""
+
+    def __init__(self, title: str, view: QWidget, *controls: QWidget) -> None:
+        super().__init__()
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.setBackgroundRole(self.palette().ColorRole.Base)
+        self.setAutoFillBackground(True)
+        self.view, self.heading = view, label(title, bold=True)
+        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.heading.setMinimumHeight(self.fontMetrics().height() + 6)
+        view.setAccessibleName(title)
+        header = QHBoxLayout()
+        header.addWidget(self.heading, 1)
+        for control in controls:
+            header.addWidget(control)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 4, 6, 4)
+        layout.setSpacing(2)
+        layout.addLayout(header)
+        layout.addWidget(view, 1)
+
+
+def _splitter(direction: Qt.Orientation, parts: tuple[tuple[QWidget, int], ...]) -> QSplitter:
+    splitter = QSplitter(direction)
+    splitter.setChildrenCollapsible(False)
+    for widget, _ in parts:
+        splitter.addWidget(widget)
+    splitter.setSizes([1000 * share for _, share in parts])
+    return splitter
+
+
+def beside(*parts: tuple[QWidget, int]) -> QSplitter:
+    """(widget, share of the width) pairs from left to right."""
+    return _splitter(Qt.Orientation.Horizontal, parts)
+
+
+def above(*parts: tuple[QWidget, int]) -> QSplitter:
+    """(widget, share of the height) pairs from top to bottom."""
+    return _splitter(Qt.Orientation.Vertical, parts)

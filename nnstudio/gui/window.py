@@ -1,0 +1,130 @@
+"""The main window: menus and a status bar around the pages."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt, QThread
+from PySide6.QtGui import QAction, QCloseEvent, QGuiApplication, QIcon, QKeySequence
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QMessageBox
+
+from nnstudio import __version__
+from nnstudio.errors import InputError
+from nnstudio.files.json_files import save_model
+from nnstudio.gui import theme
+from nnstudio.gui.data_picker import ask_for_table
+from nnstudio.gui.page import Page
+from nnstudio.gui.pages import Pages
+from nnstudio.resources import resource
+
+_MODELS = "Models (*.json)"
+_HINT = "F5 trains and pauses, F6 takes one step. Hover over a setting or a view to learn more."
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.preferences = QSettings(
+            QSettings.Format.IniFormat, QSettings.Scope.UserScope, "nnstudio", "nnstudio"
+        )
+        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = bool(self.preferences.value("dark", system_is_dark, bool))
+        theme.apply(dark)
+        self.setWindowTitle("nnstudio")
+        self.setWindowIcon(QIcon(str(resource("icons", "nnstudio.svg"))))
+        self.pages = Pages()
+        self.setCentralWidget(self.pages)
+        self._add_menus(dark)
+        self.statusBar().showMessage(_HINT)
+        room = self.screen().availableGeometry()
+        self.resize(min(1360, room.width()), min(860, room.height() - 40))
+
+    @property
+    def page(self) -> Page:
+        return self.pages.current
+
+    def add_action(self, menu: QMenu, text: str, keys: str, act: Callable[[], object]) -> QAction:
+        action = menu.addAction(text)
+        action.setShortcut(QKeySequence(keys))
+        action.triggered.connect(lambda: self.attempt(act))
+        return action
+
+    def attempt(self, act: Callable[[], object]) -> None:
+        """Do what the user asked, or say on the page why it cannot be done."""
+        try:
+            act()
+        except InputError as error:
+            self.page.show_error(str(error))
+
+    def _add_menus(self, dark: bool) -> None:
+        add, bar = self.add_action, self.menuBar()
+        menu = bar.addMenu("&File")
+        add(menu, "&Open data…", "Ctrl+O", self._open_data)
+        add(menu, "Open &model…", "Ctrl+Shift+O", self._open_model)
+        add(menu, "Save mode&l…", "Ctrl+M", self._save_model)
+        menu.addSeparator()
+        add(menu, "&Quit", "Ctrl+Q", self.close)
+
+        menu = bar.addMenu("&Run")
+        add(menu, "&Train or pause", "F5", lambda: self.page.toggle_training())
+        add(menu, "&Step", "F6", lambda: self.page.step())
+        add(menu, "&Reset", "Ctrl+R", lambda: self.page.reset())
+        add(menu, "&New seed", "Ctrl+N", lambda: self.page.new_seed())
+        menu.addSeparator()
+        add(menu, "Restore &default settings", "", lambda: self.page.forget_choices())
+
+        menu = bar.addMenu("&View")
+        for index in range(self.pages.count()):
+            show = lambda index=index: self.pages.setCurrentIndex(index)  # noqa: E731
+            add(menu, self.pages.tabText(index), f"Ctrl+{index + 1}", show)
+        menu.addSeparator()
+        self.dark = add(menu, "&Dark theme", "Ctrl+D", self._change_theme)
+        self.dark.setCheckable(True)
+        self.dark.setChecked(dark)
+
+        add(bar.addMenu("&Help"), "&About nnstudio", "", self._about)
+
+    def open(self, path: Path) -> None:
+        """Open a model or a table, whichever the file is."""
+        if path.suffix.lower() == ".json":
+            self.page.open_model(path)
+        else:
+            self.page.open_data(path)
+
+    def _open_data(self) -> None:
+        if path := ask_for_table(self):
+            self.page.open_data(path)
+
+    def _open_model(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Open a model", "", _MODELS)[0]:
+            self.page.open_model(Path(name))
+
+    def _save_model(self) -> None:
+        model = self.page.model()
+        if name := QFileDialog.getSaveFileName(self, "Save the model", "model.json", _MODELS)[0]:
+            save_model(Path(name), model)
+            self.statusBar().showMessage(f"Saved {name}")
+
+    def _change_theme(self) -> None:
+        self.preferences.setValue("dark", self.dark.isChecked())
+        theme.apply(self.dark.isChecked())
+
+    def _about(self) -> None:
+        QMessageBox.about(
+            self,
+            "About nnstudio",
+            f"nnstudio {__version__}\nWatch neural networks learn.\n\nFree software under the MIT"
+            " licence. The iris data are by Fisher, the wine data by Forina and others, and the"
+            " digits by Alpaydin and Kaynak.",
+        )
+
+    def threads(self) -> list[QThread]:
+        return [*self.findChildren(QThread), *(page.worker for page in self.pages.built)]
+
+    def stop_threads(self) -> None:
+        for page in self.pages.built:
+            page.worker.finish()
+        for thread in self.threads():
+            thread.requestInterruption()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.stop_threads()
