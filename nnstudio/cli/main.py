@@ -22,6 +22,10 @@ COMMANDS = {
     "train": "train an MLP on a file or a built-in data set",
     "xor": "train an MLP on the XOR table",
     "infer": "run a saved MLP on new inputs",
+    "perceptron": "train one perceptron in phases, or predict with it",
+    "perceptron-trials": "train many perceptrons, and count the phases that they need",
+    "capacity": "measure how many random labels a perceptron can store",
+    "generalization": "measure how well a perceptron learns a teacher's rule",
     "committee": "train a soft committee machine on a teacher or on files",
     "selftest": "check an installation by training in the real window",
 }
