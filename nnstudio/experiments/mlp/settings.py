@@ -15,7 +15,7 @@ Activation = Literal["sigmoid", "tanh", "relu", "linear"]
 
 class MlpSettings(Seeded):
     hidden: tuple[Annotated[int, Field(ge=1, le=4096)], ...] = setting(
-        (32, 16),
+        (16, 16),
         "Hidden layers",
         "Units in each hidden layer. With no hidden layer, the boundary is a straight line.",
         max_length=100,
@@ -32,7 +32,7 @@ class MlpSettings(Seeded):
         le=1e12,
     )
     epochs: int = setting(
-        300, "Epochs", "How many passes to make over the training rows.", live=True, ge=0, le=10**12
+        500, "Epochs", "How many passes to make over the training rows.", live=True, ge=0, le=10**12
     )
     val: float = setting(
         0.2,
@@ -178,12 +178,18 @@ def suggested(data: Dataset) -> dict[str, Any]:
         return XOR_PRESETS["classic"]
     if data.name == DRAWN:
         return {"val": 0.0, "scale": "none", "epochs": 100_000}
+    rows = len(data)
     values: dict[str, Any] = {}
     if data.schema.task == "regress":
         values["loss"] = "mse"
-    if len(data) < 10 or is_truth_table(data):
-        values["val"] = 0.0
-    return values
+    if rows < 10 or is_truth_table(data):
+        return values | {"val": 0.0}
+    if data.x.shape[1] > 30 or len(data.schema.classes) > 8:
+        values |= {"hidden": (64, 32), "lr": 0.003}
+    if rows > 5000:
+        values |= {"batch": 128, "lr": 0.003, "epochs": max(20, round(2_500_000 // rows, -1))}
+    # The fewer the rows, the easier they are to memorise, and the more the weights are held back.
+    return values | {"weight_decay": float(f"{min(0.25 / rows, 0.003):.1g}")}
 
 
 def unusable(data: Dataset) -> dict[str, tuple[Any, str]]:
