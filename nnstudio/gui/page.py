@@ -19,6 +19,7 @@ from nnstudio.gui.message_bar import MessageBar
 from nnstudio.gui.transport import Transport
 from nnstudio.gui.worker import Frame, Worker
 from nnstudio.runs.run import Run
+from nnstudio.settings import Seeded
 
 FRAME_SECONDS = 1 / 40
 SUMMARY_SECONDS = 0.25
@@ -181,6 +182,15 @@ class Page(QWidget):
     def begin(self, make: Callable[[], Run]) -> None:
         self._error_shown = False
         self.worker.begin(self.experiment_type, make)
+
+    def follow(self, settings: Seeded, data: Dataset | None) -> None:
+        """Show the settings and data of a run that was opened or rewound, not made here."""
+        self.data, self.choices = data, settings.model_dump()
+        self._work_out_settings()
+        usual = self.experiment_type.settings_type().model_dump() | self.defaults()
+        self.choices = {name: value for name, value in settings if value != usual[name]}
+        self._work_out_settings()
+        self.show_data()
 
     def reset(self) -> None:
         self.worker.play(False)
