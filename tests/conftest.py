@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -17,3 +18,40 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the real data files are not beside this checkout")
     return folder
+
+
+@pytest.fixture
+def nnstudio(capsys):
+    """Run a command with --json and return its result. Any other `status` returns its stderr."""
+
+    def run(*arguments, status=0):
+        from nnstudio.cli.main import main
+
+        assert main([*map(str, arguments), "--json"]) == status
+        out, err = capsys.readouterr()
+        if status == 2:
+            assert out == "" and err.count("\n") == 1
+            return err
+        return json.loads(out, parse_constant=pytest.fail)
+
+    return run
+
+
+@pytest.fixture
+def window(qtbot, tmp_path, monkeypatch):
+    """The main window at 1366×768 with its first frame drawn, and a home folder of its own."""
+    from PySide6.QtCore import QSettings
+
+    from nnstudio.gui.window import MainWindow
+
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    main = MainWindow()
+    main.resize(1366, 768)
+    main.show()
+    qtbot.waitUntil(lambda: main.page.frame is not None, timeout=300_000)
+    yield main
+    main.stop_threads()
+    assert all(thread.wait(60_000) for thread in main.threads())
+    main.hide()
+    main.deleteLater()
