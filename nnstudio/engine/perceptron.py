@@ -20,7 +20,7 @@ from nnstudio.engine.simd import LANES, aligned_zeros
 
 # MinOver and AdaTron stop once their stability is certainly within this share of the largest.
 MINOVER_TOLERANCE = 1e-3
-ADATRON_TOLERANCE = 1e-6
+ADATRON_TOLERANCE = 1e-4
 MAX_OVERLAPS = 2**22  # that MinOver remembers
 
 

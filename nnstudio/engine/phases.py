@@ -28,6 +28,7 @@ PROGRESS = np.dtype(
         ("learned", "i8"),
         ("chosen", "i8"),  # the last step's example, or −1
         ("dx", "f8"),  # and its Δx
+        ("eta", "f8"),  # and its η
         ("trial", "i8"),
     ]
 )
@@ -70,6 +71,7 @@ def train(
     affordable = EFFORT // len(student.w)
     while now.steps < last_step and now.phase < plan.phases and effort < affordable:
         now.chosen, now.dx, looked_at = learn(plan.rule, data, student, now.turn)
+        now.eta = plan.rule.eta
         now.turn = now.turn + 1 if now.turn + 1 < p else 0
         now.steps += 1
         now.cursor += 1

@@ -25,9 +25,8 @@ def wilson_interval(share: Any, count: Any) -> tuple[Floats, Floats]:
     """A 95% confidence interval for a probability, which stays sensible at shares of 0 and 1."""
     k = Z_95**2 / count
     centre, half = share + k / 2, np.sqrt(k * share * (1 - share) + k**2 / 4)
-    return np.clip((centre - half) / (1 + k), 0, share), np.clip(
-        (centre + half) / (1 + k), share, 1
-    )
+    low, high = (centre - half) / (1 + k), (centre + half) / (1 + k)
+    return np.clip(low, 0, share), np.clip(high, share, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +62,16 @@ class CapacitySnapshot:
                 series.append(Series(label, alpha, exact, colour, "points"))
         series.sort(key=lambda one: one.style != "marked line")  # for the legend
         return [Plot("α = P/N", "share of data sets", tuple(series), y_range=(0, 1))]
+
+    def summary(self, point: Point) -> str:
+        low, high = wilson_interval(point.means["q_ls"], point.sets)
+        theory = cover.separable_share(point.p, point.n + self.settings.bias)
+        exact = f" {point.means['separable']:.0%} of these very sets are." * self.settings.exact
+        return (
+            f"{point.name}: {point.means['q_ls']:.0%} of {point.sets:,} data sets were learned"
+            f" within {self.settings.sweeps:,} sweeps (95% interval {low:.0%} to {high:.0%})."
+            f" By Cover's count, {theory:.1%} of such sets are separable.{exact}"
+        )
 
     def detail(self, point: Point) -> Plot:
         """How many steps each example caused in the point's first data set, the most first."""

@@ -14,7 +14,7 @@ def separable_share(p: int, n: int) -> float:
         return 1.0
     i = np.arange(1, n)
     log_terms = np.append(0, np.log((p - i) / i).cumsum())
-    share = np.exp(np.logaddexp.reduce(log_terms) + (1 - p) * np.log(2))
+    share = np.exp(log_terms + (1 - p) * np.log(2)).sum()
     return min(1.0, float(f"{share:.10g}"))  # the further digits are rounding
 
 

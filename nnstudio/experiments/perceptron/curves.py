@@ -18,7 +18,7 @@ from nnstudio.experiments.perceptron.problem import check_size
 from nnstudio.experiments.perceptron.settings import CapacitySettings, GeneralizationSettings
 from nnstudio.experiments.perceptron.survey import Results, Survey
 
-CurveSettings = TypeVar("CurveSettings", CapacitySettings, GeneralizationSettings)
+CurveSettings = TypeVar("CurveSettings", bound=CapacitySettings | GeneralizationSettings)
 
 MAX_BYTES_AT_ONCE = 2 * 10**9  # for the data sets of all threads
 MAX_EXAMPLES = 5_000_000  # in one data set of each point

@@ -47,6 +47,13 @@ class GeneralizationSnapshot:
             series.append(Series(label, alpha, mean, colour, "marked line", band))
         return tuple(series)
 
+    def summary(self, point: Point) -> str:
+        return (
+            "{name}, mean of {sets:,} data sets: the student disagrees with the teacher on"
+            " {eps_g:.1%} of new inputs and gets {training_error:.1%} of its own examples wrong."
+            " Its stability κ is {kappa:.3g}."
+        ).format(name=point.name, sets=point.sets, **point.means)
+
     def detail(self, point: Point) -> Plot:
         """The histogram of the examples' stabilities, over the point's first data sets."""
         span = min(0, point.samples.min()), max(1, point.samples.max())

@@ -1,6 +1,7 @@
 """One perceptron as a stepper. A tick presents one example; a step is a phase."""
 
 import math
+import time
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
@@ -107,9 +108,22 @@ class LineExperiment(Experiment[LineSettings]):
         phases = np.arange(first, self.step) + 1
         self.history.extend(np.column_stack([phases, 1 - log[: len(phases)] / rows]))
 
+    def present(self, until_change: bool) -> None:
+        """Present one example or, for a moment at most, all up to one that changes the weights."""
+        deadline = soon()
+        while not self.stop:
+            self.advance(1, self.steps)
+            if not until_change or self._progress["dx"][0] or time.perf_counter() > deadline:
+                return
+
+    @property
+    def _answer(self) -> Floats:
+        """The weights that the rule would hand over now."""
+        w = self._student.pocket if self.settings.rule == "pocket" else self._student.w
+        return w[: self._examples.xi.shape[1]]
+
     def model(self) -> Perceptron:
-        s, student = self.settings, self._student
-        w = (student.pocket if s.rule == "pocket" else student.w)[: self._examples.xi.shape[1]]
+        s, w = self.settings, self._answer
         weights, bias = (w[:-1], float(w[-1])) if s.bias else (w, 0.0)
         return Perceptron(weights.copy(), bias, s.lr, s.activation, self.data.schema)
 
@@ -118,7 +132,7 @@ class LineExperiment(Experiment[LineSettings]):
         if (row := int(now["chosen"])) < 0:
             return None
         after = self._student.w[: xi.shape[1]].copy()
-        return Update(row, xi[row], s[row], self._rule.eta, float(now["dx"]), after)
+        return Update(row, xi[row], s[row], float(now["eta"]), float(now["dx"]), after)
 
     def snapshot(self) -> LineSnapshot:
         decided = len(self.data) > 0 and self._separable.work_until(soon())
@@ -127,6 +141,7 @@ class LineExperiment(Experiment[LineSettings]):
             self.data,
             self._examples,
             self.model(),
+            weighted_sums(self._answer, self._examples.xi),
             self._student.x.copy(),
             self._last_update(),
             self.step,
@@ -146,7 +161,7 @@ class LineExperiment(Experiment[LineSettings]):
         if stroke.label not in (None, 0, 1):
             raise InputError("A perceptron tells only two classes apart.")
         self._use(stroke.apply(self.data))
-        self._start_from(self._student.w)
+        self._start_from(self._answer)
 
     def adopt(self, model: Mapping[str, Any]) -> None:
         other = Perceptron.from_dict(model)

@@ -9,7 +9,7 @@ import numpy as np
 from nnstudio import engine
 from nnstudio.arrays import Floats, Ints
 from nnstudio.data.dataset import Dataset
-from nnstudio.experiments.perceptron.model import Perceptron, weighted_sums
+from nnstudio.experiments.perceptron.model import Perceptron
 from nnstudio.experiments.perceptron.separability import MAX_INPUTS
 from nnstudio.experiments.perceptron.settings import LineSettings
 from nnstudio.plots import Plot, Series
@@ -33,6 +33,11 @@ class Update:
     def before(self) -> Floats:
         return self.after - self.eta * self.dx * self.s * self.xi
 
+    @property
+    def weighted_sum(self) -> float:
+        """w·ξ before the step."""
+        return float(self.before @ self.xi)
+
 
 @dataclass(frozen=True, eq=False)
 class LineSnapshot:
@@ -40,6 +45,7 @@ class LineSnapshot:
     data: Dataset
     examples: "engine.perceptron.Examples"
     model: Perceptron
+    sums: Floats  # w·x + b for each example
     strengths: Floats
     update: Update | None
     phase: int
@@ -48,10 +54,6 @@ class LineSnapshot:
     decided: bool  # whether the linear program has finished
     solvable: bool | None  # and what it found
     curve: Floats  # rows of phase and accuracy
-
-    @cached_property
-    def sums(self) -> Floats:
-        return weighted_sums(np.append(self.model.weights, self.model.bias), self.examples.xi)
 
     @cached_property
     def potentials(self) -> Floats:
@@ -66,10 +68,15 @@ class LineSnapshot:
         return 1 - len(self.mistaken) / len(self.data) if len(self.data) else np.nan
 
     @property
+    def length(self) -> float:
+        """|w|, without the bias."""
+        return float(np.hypot.reduce(self.model.weights, initial=0))
+
+    @cached_property
     def kappa(self) -> float:
-        """The distance from the line to the nearest example; negative if one is on the wrong side."""
-        length = float(np.hypot.reduce(self.model.weights, initial=0))
-        return float(self.potentials.min()) / length if length and len(self.data) else np.nan
+        """The distance from the line to the nearest example; negative while one is wrong."""
+        defined = self.length and len(self.data)
+        return float(self.potentials.min()) / self.length if defined else np.nan
 
     @property
     def support(self) -> Ints:
@@ -81,7 +88,7 @@ class LineSnapshot:
 
     @property
     def separable(self) -> bool | None:
-        return True if self.stop == "converged" else self.solvable
+        return True if self.accuracy == 1 else self.solvable
 
     @property
     def verdict(self) -> str:

@@ -38,7 +38,7 @@ def _classes() -> Any:
 
 def _alpha(default: tuple[float, ...]) -> Any:
     help = "Examples for each input, α = P/N. Each value is one point of the curve."
-    return setting(default, "Loads α", help, min_length=1, max_length=500)
+    return setting(default, "Loads α", help, min_length=1, max_length=200)
 
 
 def _sets() -> Any:

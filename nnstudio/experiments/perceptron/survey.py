@@ -67,7 +67,8 @@ class Survey(Experiment[SettingsT]):
         self._record_finished(goal)
         if self.step < goal:
             desks = sorted({*range(self._threads()), *self._desks})
-            parallel.each(lambda desk: self._work(desk, until, deadline), desks)
+            horizon = min(until + len(desks) - 1, self.steps)  # so that every thread has a case
+            parallel.each(lambda desk: self._work(desk, horizon, deadline), desks)
             self._record_finished(goal)
 
     def _work(self, desk: int, until: int, deadline: float) -> None:

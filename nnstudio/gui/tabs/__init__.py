@@ -11,6 +11,12 @@ class PageEntry(NamedTuple):
 
 
 PAGES = [
+    PageEntry("Perceptron", "Learn a line", "perceptron", "perceptron.line:LinePage"),
+    PageEntry("Perceptron", "Many trials", "perceptron-trials", "perceptron.trials:TrialsPage"),
+    PageEntry("Perceptron", "Capacity", "capacity", "perceptron.curves:CapacityPage"),
+    PageEntry(
+        "Perceptron", "Learn a rule", "generalization", "perceptron.curves:GeneralizationPage"
+    ),
     PageEntry("MLP / XOR", "", "train", "mlp.page:MlpPage"),
 ]
 FIRST = "train"
