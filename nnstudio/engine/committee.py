@@ -1,27 +1,20 @@
-"""The soft committee machine, σ(ξ) = Σₖ vₖ·g(wₖ·ξ), and one step of gradient descent on it.
+"""The soft committee machine, σ(ξ) = Σₖ vₖ·g(wₖ·ξ), and stochastic gradient descent on it.
 
-The error on an example ξ with target τ is e = ½(σ − τ)². Everything is float64. Rows of w and ξ,
-and v, are padded with zeros to whole vectors. `committee_training.py` repeats the step.
+The error on an example ξ with target τ is e = ½(σ − τ)². Everything is float64, and the rows of w
+and ξ are padded with zeros to whole vectors. `committee_training.py` makes epochs of the steps.
 """
 
 import math
 from enum import IntEnum
 from typing import NamedTuple
 
-from nnstudio.arrays import Floats
-from nnstudio.engine.compiler import inline, kernel, view
-from nnstudio.engine.elementary import exp, tanh
-from nnstudio.engine.simd import (
-    LANES,
-    Vector,
-    Vectors,
-    aligned_zeros,
-    fma,
-    like,
-    padded,
-    total,
-    vectors,
-)
+from nnstudio.arrays import Floats, Ints
+from nnstudio.engine.committee_primitives import fields, move_and_look_ahead, tanh_of_one
+from nnstudio.engine.compiler import inline, kernel, subroutine
+from nnstudio.engine.elementary import tanh
+from nnstudio.engine.simd import LANES, aligned_zeros, fma, like, padded, vectors
+
+BLOCK = 4 * LANES  # examples that are taken together
 
 
 class Unit(IntEnum):
@@ -35,98 +28,96 @@ class Machine(NamedTuple):
     unit: int
 
 
+class Examples(NamedTuple):
+    xi: Floats  # (rows, N)
+    tau: Floats  # (rows,)
+
+
 class Workspace(NamedTuple):
     x: Floats  # each unit's field xₖ = wₖ·ξ
     a: Floats  # aₖ = g(xₖ)
-    delta: Floats  # δₖ = ∂e/∂xₖ
+    step: Floats  # the multiple of ξ to add to each wₖ
+    ahead: Floats  # the fields of the next example, but for that step
+    block: Floats  # (K, BLOCK): the fields of many examples
 
 
 def workspace(k: int) -> Workspace:
-    """Room for a machine of k units. Its padding must stay zero, so it serves no other machine."""
-    return Workspace(*aligned_zeros(3 * padded(k), float).reshape(3, -1))
-
-
-@view
-def as_vectors(row: Floats) -> Vectors:
-    return vectors(row, 0, len(row) // LANES)
+    """Room for any machine of at most k units."""
+    x, a, step, ahead = aligned_zeros(4 * padded(k), float).reshape(4, -1)
+    return Workspace(x, a, step, ahead, aligned_zeros(k * BLOCK, float).reshape(k, BLOCK))
 
 
 @inline
-def dot(a: Floats, b: Floats) -> float:
-    left, right = as_vectors(a), as_vectors(b)
-    summed = left[0] * right[0]
-    for i in range(1, len(left)):
-        summed = fma(left[i], right[i], summed)
-    return total(summed)
+def g(unit: int, x: float) -> float:
+    return math.erf(x / math.sqrt(2)) if unit == Unit.ERF else tanh_of_one(x)
 
 
 @inline
-def activate(unit: int, work: Workspace, count: int) -> None:
-    """a = g(x), for the first `count` fields."""
-    if unit == Unit.ERF:
-        for k in range(count):
-            work.a[k] = math.erf(work.x[k] / math.sqrt(2))
-    else:
-        x, a = as_vectors(work.x), as_vectors(work.a)
-        for s in range((count + LANES - 1) // LANES):
-            a[s] = tanh(x[s])
-
-
-@inline
-def slope(unit: int, x: Vector, a: Vector) -> Vector:
+def slope(unit: int, x: float, a: float) -> float:
     """g′(x), where a = g(x)."""
-    if unit == Unit.ERF:
-        return math.sqrt(2 / math.pi) * exp(-0.5 * x * x)
-    return 1 - a * a
-
-
-@inline
-def respond(machine: Machine, work: Workspace, xi: Floats) -> float:
-    """σ = Σₖ vₖ·g(wₖ·ξ)"""
-    for k in range(len(machine.w)):
-        work.x[k] = dot(machine.w[k], xi)
-    activate(machine.unit, work, len(machine.w))
-    return dot(machine.v, work.a)
+    return math.sqrt(2 / math.pi) * math.exp(-x * x / 2) if unit == Unit.ERF else 1 - a * a
 
 
 @inline
 def learn(
-    machine: Machine, work: Workspace, xi: Floats, tau: float, eta: float, adaptive_v: bool
+    machine: Machine, work: Workspace, tau: float, likeness: float, eta: float, adaptive_v: bool
 ) -> float:
-    """Take one step down the gradient of e, and return e as it was before."""
-    miss = respond(machine, work, xi) - tau
+    """From one example's fields, find the step down the gradient of e. Return e."""
+    v, x, a = machine.v, work.x, work.a
+    delta = -tau  # δ = σ − τ
+    for k in range(len(v)):
+        a[k] = g(machine.unit, x[k])
+        delta += v[k] * a[k]
 
-    v, x, a = as_vectors(machine.v), as_vectors(work.x), as_vectors(work.a)
-    delta = as_vectors(work.delta)
-    for s in range(len(v)):
-        delta[s] = miss * (v[s] * slope(machine.unit, x[s], a[s]))  # δₖ = (σ − τ)·vₖ·g′(xₖ)
-        if adaptive_v:  # ∂e/∂vₖ = (σ − τ)·aₖ
-            v[s] -= eta * miss * a[s]
-
-    inputs = as_vectors(xi)
-    for k in range(len(machine.w)):  # ∂e/∂wₖ = δₖ·ξ
-        w, step = as_vectors(machine.w[k]), -eta * work.delta[k]
-        for i in range(len(w)):
-            w[i] = fma(step, inputs[i], w[i])
-    return 0.5 * miss * miss
+    for k in range(len(v)):
+        work.step[k] = -eta * v[k] * slope(machine.unit, x[k], a[k]) * delta  # ∂e/∂wₖ = vₖ·g′·δ·ξ
+        x[k] = work.ahead[k] + work.step[k] * likeness  # see `descend`
+        if adaptive_v:
+            v[k] -= eta * a[k] * delta  # ∂e/∂vₖ = g·δ
+    return 0.5 * delta * delta
 
 
-@inline
-def respond_to_many(machine: Machine, work: Workspace, xi: Floats, start: int, n: int) -> Vector:
-    """σ for n ≤ 16 rows of ξ at once, one in each lane. The other lanes mean nothing."""
-    a = as_vectors(work.a)
-    sigma = like(a[0], 0)
-    for k in range(len(machine.w)):
-        for s in range(n):
-            work.x[s] = dot(machine.w[k], xi[start + s])
-        activate(machine.unit, work, n)
-        sigma = fma(machine.v[k], a[0], sigma)
-    return sigma
+@subroutine
+def descend(
+    machine: Machine, work: Workspace, examples: Examples, rows: Ints, eta: float, adaptive_v: bool
+) -> float:
+    """wₖ += stepₖ·ξ, for each of the rows in turn. Return Σe along the way.
+
+    The fields of the next example ξ′ need not wait for the new weights, because
+    (wₖ + stepₖ·ξ)·ξ′ = wₖ·ξ′ + stepₖ·(ξ·ξ′). So the weights follow one step behind, and the
+    processor works out the dot products and g(x) at the same time.
+    """
+    for k in range(len(machine.v)):
+        work.step[k] = 0.0
+    error, final = 0.0, len(rows) - 1
+    last = this = following = rows[0]
+    for t in range(-1, len(rows) + 1):  # a first turn to find x, and a last for w to catch up
+        later = rows[min(t + 2, final)]
+        turn = (last, this, following, later)
+        likeness = move_and_look_ahead(machine.w, work.step, examples.xi, turn, work.ahead)
+        if t < 0:
+            for k in range(len(machine.v)):
+                work.x[k] = work.ahead[k]
+        elif t <= final:
+            error += learn(machine, work, examples.tau[this], likeness, eta, adaptive_v)
+        last, this, following = this, following, later
+    return error
 
 
 @kernel
 def predict(machine: Machine, work: Workspace, xi: Floats, sigma: Floats) -> None:
-    """σ for every row of ξ. `sigma` is padded to whole vectors."""
-    for s, start in enumerate(range(0, len(xi), LANES)):
-        n = min(LANES, len(xi) - start)
-        as_vectors(sigma)[s] = respond_to_many(machine, work, xi, start, n)
+    """σ for every row of ξ, sixteen at a time. `sigma` is padded to whole vectors."""
+    for start in range(0, len(xi), BLOCK):
+        count = min(BLOCK, len(xi) - start)
+        fields(machine.w, xi[start : start + count], work.block)
+        out = vectors(sigma, start, (count + LANES - 1) // LANES)
+        for s in range(len(out)):
+            out[s] = like(out[s], 0)
+        for k, v in enumerate(machine.v):
+            if machine.unit == Unit.TANH:
+                x = vectors(work.block, k * BLOCK, len(out))
+                for s in range(len(out)):
+                    out[s] = fma(v, tanh(x[s]), out[s])
+            else:
+                for s in range(count):
+                    sigma[start + s] += v * g(machine.unit, work.block[k, s])

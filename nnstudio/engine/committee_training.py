@@ -1,7 +1,7 @@
 """Stochastic gradient descent for many committee machines, in ticks of equal work.
 
 An epoch is P steps, then a pass over the P training and the Q test examples. That work comes in
-blocks of sixteen examples, and each tick does its share of the blocks, so the number of ticks done
+blocks of examples, and each tick does its share of the blocks, so the number of ticks done
 says exactly where every student is. Epoch 0 takes no steps: it measures the starting weights.
 """
 
@@ -13,17 +13,18 @@ import numpy as np
 
 from nnstudio.arrays import Array, Floats, Ints
 from nnstudio.engine.committee import (
+    BLOCK,
+    Examples,
     Machine,
     Workspace,
-    dot,
-    learn,
-    respond,
-    respond_to_many,
+    descend,
+    predict,
     workspace,
 )
-from nnstudio.engine.compiler import inline, kernel
+from nnstudio.engine.committee_primitives import dot, row
+from nnstudio.engine.compiler import inline, kernel, subroutine
 from nnstudio.engine.random import NORMAL_BLOCK, below, fill_normal
-from nnstudio.engine.simd import LANES, aligned_zeros, load_some, total, vectors, where
+from nnstudio.engine.simd import aligned_zeros, numbers, padded
 
 DIVERGED = 1e30  # an error beyond this has blown up
 FASTER, SLOWER = 1.05, 0.8  # the adaptive schedule's answer to an E that fell, or rose
@@ -57,11 +58,6 @@ class Plan(NamedTuple):
     noise: float  # on the teacher's answers
 
 
-class Examples(NamedTuple):
-    xi: Floats  # (rows, N)
-    tau: Floats  # (rows,)
-
-
 class Students(NamedTuple):
     """The first axis of each array counts the students."""
 
@@ -78,19 +74,19 @@ class Students(NamedTuple):
 class Desk(NamedTuple):
     """The scratch memory of one thread."""
 
-    learning: Workspace
-    teaching: Workspace
-    testing: Workspace
-    xi: Floats  # a fresh example, with room for one more random number
-    n: int  # its length without the padding
-    lanes: Floats  # 0, 1, … 15
+    work: Workspace
+    rows: Ints  # of the next block of steps
+    fresh: Examples  # a block of them
+    n: int  # their length without the padding
+    deviates: Floats  # for one of them and its noise
+    sigma: Floats  # the outputs for a block
 
 
 def desk(k: int, m: int, n: int) -> Desk:
     """For students of k units, a teacher of m, and n inputs."""
-    xi = aligned_zeros((n // NORMAL_BLOCK + 1) * NORMAL_BLOCK, float)
-    lanes = np.arange(LANES, dtype=float)
-    return Desk(workspace(k), workspace(m), workspace(1), xi, n, lanes)
+    fresh = Examples(aligned_zeros(BLOCK * padded(n), float).reshape(BLOCK, -1), np.zeros(BLOCK))
+    deviates = aligned_zeros((n // NORMAL_BLOCK + 1) * NORMAL_BLOCK, float)
+    return Desk(workspace(max(k, m)), np.arange(BLOCK), fresh, n, deviates, np.zeros(BLOCK))
 
 
 class Log(NamedTuple):
@@ -110,29 +106,35 @@ def rate(plan: Plan, eta: float, epoch: int) -> float:
 
 
 @inline
-def share(plan: Plan, tick: int, pieces: int) -> range:
-    """Which of an epoch's pieces of work fall to this tick."""
+def share(plan: Plan, tick: int, pieces: int, lead: int) -> range:
+    """Which of an epoch's pieces of work fall to this tick, doing each up to `lead` ticks early."""
     part, parts = tick % plan.ticks_per_epoch, plan.ticks_per_epoch
-    return range(pieces * part // parts, pieces * (part + 1) // parts)
+    return range((pieces * part + lead) // parts, (pieces * (part + 1) + lead) // parts)
 
 
-@inline
+@subroutine
 def summed_error(machine: Machine, desk: Desk, examples: Examples, start: int, end: int) -> float:
     """Σe over the block of examples that begins at `start`, but not past `end`."""
-    n = min(LANES, end - start)
-    sigma = respond_to_many(machine, desk.testing, examples.xi, start, n)
-    miss = where(vectors(desk.lanes, 0, 1)[0] < n, sigma - load_some(examples.tau, start, n), 0)
-    return 0.5 * total(miss * miss)
+    xi = examples.xi[start : min(start + BLOCK, end)]
+    predict(machine, desk.work, xi, desk.sigma)
+    squares = 0.0
+    for s in range(len(xi)):
+        squares += (desk.sigma[s] - examples.tau[start + s]) ** 2
+    return 0.5 * squares
 
 
-@inline
-def ask(teacher: Machine, desk: Desk, noise: float, random: Ints) -> float:
-    """Draw a new ξ, and return its target."""
-    fill_normal(random, desk.xi)
-    deviate = desk.xi[desk.n]
-    for i in range(desk.n, len(desk.xi)):
-        desk.xi[i] = 0.0
-    return respond(teacher, desk.teaching, desk.xi) + noise * deviate
+@subroutine
+def ask(teacher: Machine, desk: Desk, count: int, noise: float, random: Ints) -> None:
+    """Draw so many fresh examples, and have the teacher answer them."""
+    xi, tau = desk.fresh
+    for s in range(count):
+        fill_normal(random, desk.deviates)
+        for j in range(desk.n):
+            xi[s, j] = desk.deviates[j]
+        tau[s] = noise * desk.deviates[desk.n]
+    predict(teacher, desk.work, xi[:count], desk.sigma)
+    for s in range(count):
+        tau[s] += desk.sigma[s]
 
 
 @inline
@@ -166,35 +168,37 @@ def train(
 ) -> None:
     """Take the chosen students from one tick up to another."""
     for i in chosen:
-        machine = Machine(students.w[i], students.v[i], plan.unit)
+        machine = Machine(students.w[i], students.v[i][: students.w.shape[1]], plan.unit)
         p, tally, random = students.p[i], students.tally[i], students.random[i]
-        p_blocks, q_blocks = (p + LANES - 1) // LANES, (plan.q + LANES - 1) // LANES
+        p_blocks, q_blocks = (p + BLOCK - 1) // BLOCK, (plan.q + BLOCK - 1) // BLOCK
+        lead = i * plan.ticks_per_epoch // len(students.p)  # so that long blocks do not coincide
         for tick in range(ticks[0], ticks[1]):
             epoch = tick // plan.ticks_per_epoch
             eta = rate(plan, students.eta[i], epoch) * tally.boost
-            for block in share(plan, tick, 2 * p_blocks + q_blocks):
+            for block in share(plan, tick, 2 * p_blocks + q_blocks, lead):
                 if block >= 2 * p_blocks:
-                    start = p + (block - 2 * p_blocks) * LANES
+                    start = p + (block - 2 * p_blocks) * BLOCK
                     tally.test += summed_error(machine, desk, examples, start, p + plan.q)
                 elif block >= p_blocks:
                     if not plan.fresh or epoch == 0:
-                        start = (block - p_blocks) * LANES
+                        start = (block - p_blocks) * BLOCK
                         tally.training += summed_error(machine, desk, examples, start, p)
                 elif epoch > 0:
-                    for _ in range(min(LANES, p - block * LANES)):
-                        if plan.fresh:
-                            xi, tau = desk.xi, ask(teacher, desk, plan.noise, random)
-                        else:
-                            mu = below(random, p)
-                            xi, tau = examples.xi[mu], examples.tau[mu]
-                        error = learn(machine, desk.learning, xi, tau, eta, plan.adaptive_v)
-                        if plan.fresh:  # no example comes again, so E is the mean along the way
-                            tally.training += error
+                    rows = numbers(desk.rows, 0, min(BLOCK, p - block * BLOCK))
+                    if plan.fresh:
+                        ask(teacher, desk, len(rows), plan.noise, random)
+                    else:
+                        for t in range(len(rows)):
+                            rows[t] = below(random, p)
+                    source = desk.fresh if plan.fresh else examples
+                    error = descend(machine, desk.work, source, rows, eta, plan.adaptive_v)
+                    if plan.fresh:  # no example comes again, so E is the mean along the way
+                        tally.training += error
 
             if (tick + 1) % plan.ticks_per_epoch == 0:
-                row = epoch - ticks[0] // plan.ticks_per_epoch
-                end_epoch(plan, students, i, log.figures[row], eta)
+                line = epoch - ticks[0] // plan.ticks_per_epoch
+                end_epoch(plan, students, i, log.figures[line], eta)
                 for column in range(len(log.pairs) if i == 0 else 0):
                     k, other, w = log.pairs[column, 0], log.pairs[column, 1], machine.w
-                    partner = w[other] if other < len(w) else teacher.w[other - len(w)]
-                    log.overlaps[row, column] = dot(w[k], partner)
+                    partner = row(w, other) if other < len(w) else row(teacher.w, other - len(w))
+                    log.overlaps[line, column] = dot(row(w, k), partner)

@@ -138,7 +138,7 @@ def integrate(
             _move(state, state, math.nan, state)
         elif epoch > 0:
             steps = steps_for(alpha, eta, max(students, state.shape[1] - students))
-            for _ in share(plan, tick, steps):
+            for _ in share(plan, tick, steps, 0):
                 runge_kutta(plan, state, students, eta, alpha / steps, spare)
         if (tick + 1) % plan.ticks_per_epoch == 0:
             row = log[epoch - ticks[0] // plan.ticks_per_epoch]

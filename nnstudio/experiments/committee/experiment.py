@@ -146,7 +146,7 @@ class CommitteeExperiment(Experiment[CommitteeSettings]):
             s.fresh,
             s.noise,
         )
-        examples = training.Examples(problem.xi, problem.tau)
+        examples = engine.committee.Examples(problem.xi, problem.tau)
         overlaps = np.empty((epochs, len(self._pairs)))
         log = training.Log(np.empty((epochs, 3, count)), overlaps, self._pairs)
 

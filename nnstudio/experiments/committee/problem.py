@@ -46,13 +46,14 @@ class Committee:
 
     def machine(self) -> "engine.committee.Machine":
         unit = int(engine.committee.Unit[self.activation.upper()])
-        return engine.committee.Machine(padded(self.w), padded(self.v), unit)
+        return engine.committee.Machine(padded(self.w), self.v.copy(), unit)
 
     def respond(self, xi: Floats) -> Floats:
         """σ for each row of ξ, whose rows may already be padded."""
         machine, sigma = self.machine(), padded_zeros(len(xi))
         xi = np.ascontiguousarray(xi) if xi.shape[1] == machine.w.shape[1] else padded(xi)
-        engine.committee.predict(machine, engine.committee.workspace(1), xi, sigma)
+        work = engine.committee.workspace(len(self.w))
+        engine.committee.predict(machine, work, xi, sigma)
         return sigma[: len(xi)]
 
 
