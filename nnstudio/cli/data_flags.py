@@ -1,6 +1,8 @@
 """The DATA argument: a file or a built-in name."""
 
 import argparse
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from nnstudio.cli.flags import add_settings, given, read_settings
@@ -38,6 +40,12 @@ def read_data(args: argparse.Namespace) -> Dataset:
         return builtin.load(
             name, read_settings(args, ShapeSettings), read_settings(args, Seeded).seed
         )
-    with progress_bar(100, "%") as bar:
-        progress = None if bar is None else lambda done: bar.update(int(100 * done) - bar.n)
+    with reading_bar() as progress:
         return load_dataset(path, read_settings(args, TableOptions), progress)
+
+
+@contextmanager
+def reading_bar() -> Iterator[Callable[[float], object] | None]:
+    """On a terminal, a function that shows what share of a file has been read."""
+    with progress_bar(100, "%") as bar:
+        yield None if bar is None else lambda done: bar.update(int(100 * done) - bar.n)

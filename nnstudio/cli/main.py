@@ -21,6 +21,7 @@ COMMANDS = {
     "inspect": "show what is taken from a data file, and what is left",
     "train": "train an MLP on a file or a built-in data set",
     "xor": "train an MLP on the XOR table",
+    "tictactoe": "train an MLP to judge tic-tac-toe positions",
     "infer": "run a saved MLP on new inputs",
     "perceptron": "train one perceptron in phases, or predict with it",
     "perceptron-trials": "train many perceptrons, and count the phases that they need",

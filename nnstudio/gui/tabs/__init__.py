@@ -18,5 +18,6 @@ PAGES = [
         "Perceptron", "Learn a rule", "generalization", "perceptron.curves:GeneralizationPage"
     ),
     PageEntry("MLP / XOR", "", "train", "mlp.page:MlpPage"),
+    PageEntry("Tic-tac-toe", "", "tictactoe", "tictactoe.page:TicTacToePage"),
 ]
 FIRST = "train"

@@ -50,7 +50,7 @@ class NetworkPage(Page):
     def summarize(self, snapshot: Snapshot) -> tuple[str, bool]:
         if snapshot.stop == "no-data":
             return "Click on the plot to add points. Choose their class above it.", False
-        most_rows = min(max(BUDGET // snapshot.model.weight_count, 32), 5000)
+        most_rows = min(max(BUDGET // snapshot.model.weight_count, 32), 6000)
         report = snapshot.report(most_rows)
         self.show_report(snapshot, report)
         if not snapshot.epoch and not snapshot.stop:

@@ -13,8 +13,11 @@ from nnstudio.experiments.mlp.settings import suggested
 from nnstudio.experiments.mlp.snapshot import Snapshot
 from nnstudio.gui import theme
 from nnstudio.gui.data_picker import DataPicker
+from nnstudio.gui.deck import Deck
 from nnstudio.gui.pen import Pen
 from nnstudio.gui.tabs.mlp.base import NetworkPage
+from nnstudio.gui.tabs.mlp.confusion import ConfusionCard
+from nnstudio.gui.tabs.mlp.rows import RowsWindow
 from nnstudio.gui.tabs.mlp.slice import AxisChooser, Slice
 from nnstudio.gui.views.boundary import BoundaryView
 from nnstudio.gui.views.heatmap import HeatmapView, Panel
@@ -52,8 +55,11 @@ class MlpPage(NetworkPage):
 
         boundary = Card("Decision boundary", self.boundary, self.axis_chooser, self.pen)
         top = beside((boundary, 1), (Card("Network", self.network), 1))
-        weights = Card("Weights", self.weights)
-        bottom = beside((self.loss_card, 1), (self.accuracy_card, 1), (weights, 1))
+        self.confusion, self.rows = ConfusionCard(), RowsWindow(self)
+        self.confusion.changed.connect(self._list_rows)
+        self.rows.rejected.connect(self.confusion.matrix.deselect)
+        self.deck = Deck(Card("Weights", self.weights), self.confusion)
+        bottom = beside((self.loss_card, 5), (self.accuracy_card, 5), (self.deck, 6))
         self.arrange(above((top, 8), (bottom, 5)), self.picker)
 
     def defaults(self) -> dict[str, Any]:
@@ -81,3 +87,14 @@ class MlpPage(NetworkPage):
             self._slice.draw_field(self.boundary, model)
             self._slice.draw_network(self.network, model)
         self.weights.show_panels(weight_panels(model))
+        self.deck.offer(self.confusion, bool(model.schema.classes and len(problem.training)))
+
+    def show_report(self, snapshot: Snapshot, report: dict[str, Any]) -> None:
+        self.confusion.show_report(snapshot, report)
+        self._list_rows()
+
+    def _list_rows(self) -> None:
+        if self.confusion.matrix.selected:
+            self.rows.show_verdicts(self.confusion.verdicts())
+        else:
+            self.rows.hide()

@@ -1,0 +1,1 @@
+"""An MLP that judges tic-tac-toe positions."""
