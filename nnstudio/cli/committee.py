@@ -2,8 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
-from dataclasses import asdict, replace
-from pathlib import Path
+from dataclasses import asdict
 from typing import Any
 
 from nnstudio.cli.data_flags import read_data
@@ -23,7 +22,8 @@ from nnstudio.experiments.committee.settings import (
 )
 from nnstudio.experiments.committee.snapshot import Snapshot
 from nnstudio.files.csv_out import write_csv, write_curves
-from nnstudio.files.tables import TableOptions, join_targets, read_table, to_dataset
+from nnstudio.files.tables import TableOptions
+from nnstudio.files.tables.pairs import load_pair
 from nnstudio.runs.committee_doctor import diagnose
 
 _DEFAULTS = {
@@ -53,9 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _read(args: argparse.Namespace) -> Dataset | None:
     if args.targets is None:
         return None if args.data is None else read_data(args)
-    table = join_targets(read_table(Path(args.data)), read_table(Path(args.targets)))
-    data = to_dataset(table, read_settings(args, TableOptions))
-    return replace(data, origin={**data.origin, "targets": args.targets})
+    return load_pair(args.data, args.targets, read_settings(args, TableOptions))
 
 
 def run(args: argparse.Namespace) -> Outcome:

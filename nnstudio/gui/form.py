@@ -74,6 +74,10 @@ class SettingsForm(QWidget):
                 widget.setToolTip(help)
                 widget.setEnabled(not reason)
 
+    def show_only_if(self, relevant: bool, names: Collection[str]) -> None:
+        for name in names:
+            self._layouts[name].setRowVisible(self.fields[name], relevant)
+
     def _unfold(self, open: bool) -> None:
         self._folded.setVisible(open)
         self.more.setArrowType(Qt.ArrowType.DownArrow if open else Qt.ArrowType.RightArrow)

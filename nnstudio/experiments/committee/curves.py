@@ -49,7 +49,7 @@ def columns(s: CommitteeSettings, overlaps: list[Overlap]) -> tuple[str, ...]:
 
 def summarise(first_epoch: int, errors: Floats, eta: Floats) -> list[Floats]:
     """The first columns, from `errors[epoch, E or E_gen, variant, run]` and `eta[epoch, run]`."""
-    own, epochs = errors[:, :, 0], np.arange(first_epoch, first_epoch + len(errors))
+    own, epochs = errors[:, :, 0], np.arange(first_epoch, first_epoch + len(errors), dtype=float)
     others = [errors[:, :, variant].mean(axis=-1) for variant in range(1, errors.shape[2])]
     spread = [own.min(axis=-1), own.max(axis=-1)]
     return [epochs, eta.mean(axis=-1), own.mean(axis=-1), *spread, *others]

@@ -93,7 +93,7 @@ class CommitteeExperiment(Experiment[CommitteeSettings]):
 
     @classmethod
     def load_kernels(cls) -> None:
-        settings = CommitteeSettings(**PRESETS["theory"] | {"n": 2, "p": 1, "q": 1})
+        settings = CommitteeSettings.make(**PRESETS["theory"] | {"n": 2, "p": 1, "q": 1})
         CommitteeExperiment(settings).advance(1, 1)
 
     @property
@@ -127,6 +127,8 @@ class CommitteeExperiment(Experiment[CommitteeSettings]):
             rows, errors = self._train(start, (first + int(blown[0]) + 1) * per_epoch)
             self._diverged[0] = True
         if len(rows):
+            if first == 0:  # after a rewind to step 0, its row may be there already
+                self.history.reset(rows[:0])
             self._errors[...] = errors[-1]
             self.history.extend(rows)
 

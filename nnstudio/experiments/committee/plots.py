@@ -11,7 +11,7 @@ LABELS = dict(zip(ERRORS, ("E", "E_gen"), strict=True))
 MOST_BARS = 400
 MOST_POINTS = 300
 POINT_WORK = 10_000_000  # products to spend on the points of one side
-SURFACE_EXTENT = 3.0  # of each input, either side of 0
+SURFACE_AXIS = np.linspace(-3, 3, 64)
 
 
 def _baseline(snapshot: Snapshot) -> tuple[tuple[str, float], ...]:
@@ -58,7 +58,7 @@ def weights(snapshot: Snapshot) -> Plot:
         Series(f"w{k + 1}" if len(w) <= 6 else "", x[k], w[k, :n], k, "bars") for k in range(len(w))
     ]
     if teacher:
-        r = snapshot.overlaps()["R"]
+        r = snapshot.overlaps["R"]
         nearest = abs(r).argmax(axis=1)
         sign = np.sign(r[np.arange(len(w)), nearest])[:, None]
         matched = sign * teacher.w[nearest, :n]
@@ -101,9 +101,9 @@ def rates(snapshot: Snapshot, log_x: bool = False, log_y: bool = True) -> Plot:
     return Plot("epoch", "E_gen", tuple(series), _baseline(snapshot), log_x, log_y)
 
 
-def surfaces(snapshot: Snapshot, side: int = 64) -> dict[str, Floats]:
+def surfaces(snapshot: Snapshot) -> dict[str, Floats]:
     """With N = 2, σ of the student and of any teacher on a grid: `surface[ξ₂, ξ₁]`."""
-    axis = np.linspace(-SURFACE_EXTENT, SURFACE_EXTENT, side)
-    grid = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
-    machines = {"student": snapshot.student, "teacher": snapshot.problem.teacher}
+    side = len(SURFACE_AXIS)
+    grid = np.stack(np.meshgrid(SURFACE_AXIS, SURFACE_AXIS), axis=-1).reshape(-1, 2)
+    machines = {"Student": snapshot.student, "Teacher": snapshot.problem.teacher}
     return {name: m.respond(grid).reshape(side, side) for name, m in machines.items() if m}

@@ -131,6 +131,8 @@ def _from_table(data: Dataset, seed: int, scale: str, shuffle: bool, p: int, row
     if shuffle:
         np.random.default_rng([seed, 1]).shuffle(order)
         notes.append("The rows are shuffled (--no-shuffle keeps their order).")
+    if n > 10 * len(data):
+        notes.append("If each column is one example, give the targets as a second file.")
     preprocessing = Preprocessing()
     if scale != "none":
         standard = Preprocessing.standard(data, order[:p], ())

@@ -141,8 +141,15 @@ TABLE_ONLY = ("scale", "shuffle")
 PRESETS: dict[str, dict[str, Any]] = {
     "course": {"eta": 0.05, "p": 2000, "q": 100},
     "overfitting": {"eta": 0.05, "p": 100, "q": 100, "runs": 10},
-    "theory": {"activation": "erf", "fresh": True, "n": 1000, "p": 2500, "eta": 0.001},
-    "surfaces": {"n": 2, "p": 100, "q": 200, "epochs": 200},
+    "theory": {
+        "activation": "erf",
+        "fresh": True,
+        "n": 1000,
+        "p": 1000,
+        "eta": 0.001,
+        "epochs": 200,
+    },
+    "surfaces": {"n": 2, "p": 100, "q": 200, "eta": 0.005, "epochs": 200},
 }
 
 

@@ -35,6 +35,7 @@ class Snapshot:
         training, test = self.errors[:, 0].mean(axis=-1)
         return float(training), float(test)
 
+    @cached_property
     def overlaps(self) -> dict[str, Floats]:
         """Q = w·w and, with a teacher, R = w·w* and T = w*·w*."""
         w, teacher = self.student.w, self.problem.teacher
@@ -62,11 +63,11 @@ class Snapshot:
             "baseline": self.baseline,
             "weights": self.student.w.tolist(),
             "v": self.student.v.tolist(),
-            "overlaps": {name: matrix.tolist() for name, matrix in self.overlaps().items()},
+            "overlaps": {name: matrix.tolist() for name, matrix in self.overlaps.items()},
         }
         if self.settings.scale != "none":
             report["scaling"] = self.problem.preprocessing.model_dump(exclude={"extras"})
-        if len(theory := self.curves.get("theory_generalization_error", ())):
+        if (theory := self.curves.get("theory_generalization_error")) is not None and len(theory):
             report["theory_generalization_error"] = float(theory[-1])
         for by, key in (("p", "learning_curve"), ("eta", "rates")):
             if compared := self.compared(by):

@@ -19,5 +19,6 @@ PAGES = [
     ),
     PageEntry("MLP / XOR", "", "train", "mlp.page:MlpPage"),
     PageEntry("Tic-tac-toe", "", "tictactoe", "tictactoe.page:TicTacToePage"),
+    PageEntry("Committee machine", "", "committee", "committee.page:CommitteePage"),
 ]
 FIRST = "train"
