@@ -3,6 +3,8 @@
 A matrix here is an array of vectors, so each of its rows is padded to a multiple of 16 numbers.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -49,6 +51,18 @@ class _Matrix:
         return self._builder.load(self._builder.gep(first, [index]))
 
 
+@contextmanager
+def _plain_loop(builder: Any, count: Any) -> Iterator[Any]:
+    """A loop that LLVM will not unroll: a tile is unrolled enough, and more spills registers."""
+    with cgutils.for_range(builder, count) as loop:
+        yield loop.index
+        body = builder.block
+    hint = builder.module.add_metadata(["llvm.loop.unroll.disable"])
+    identity = builder.module.add_metadata([body.name, hint])
+    identity.operands = (identity, hint)  # LLVM knows a loop's metadata by its naming itself
+    body.terminator.set_metadata("llvm.loop", identity)
+
+
 def _counting_from(builder: Any, start: Any, count: int) -> list[Any]:
     return [builder.add(start, start.type(step)) for step in range(count)]
 
@@ -69,8 +83,7 @@ def _multiply_tile(_: Any, job: Any, top: Any, left: Any, height: Any, width: An
         with builder.if_then(add):
             for (i, j), slot in sums.items():
                 builder.store(c.load(i, j), slot)
-        with cgutils.for_range(builder, depth) as loop:
-            k = loop.index
+        with _plain_loop(builder, depth) as k:
             b_k = {j: b.load(k, j) for j in columns}
             for i in rows:
                 index = builder.add(builder.mul(i, down), builder.mul(k, across))
@@ -96,10 +109,11 @@ def _strip(tall: int, width: int) -> Any:
         if rows - top >= 4:
             _multiply_tile(job, top, left, 4, width)
             top += 4
-        if rows - top >= 2:
+        if rows - top == 3:
+            _multiply_tile(job, top, left, 3, width)
+        elif rows - top == 2:
             _multiply_tile(job, top, left, 2, width)
-            top += 2
-        if rows - top >= 1:
+        elif rows - top == 1:
             _multiply_tile(job, top, left, 1, width)
 
     return multiply_strip

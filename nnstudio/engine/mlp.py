@@ -40,7 +40,8 @@ def forward(net: Network, work: Workspace, n: int) -> None:
     last = len(net.sizes) - 1
     for layer in range(1, last + 1):
         w, b = weights(net, net.theta, layer), biases(net, net.theta, layer)
-        z, a = by_unit(net, work.z, layer, n), by_unit(net, work.a, layer, n)
+        a = by_unit(net, work.a, layer, n)
+        z = by_unit(net, work.z, layer, n) if layer == last else a  # only the loss needs z again
         g = net.output if layer == last else net.hidden
 
         multiply(z, w, by_unit(net, work.a, layer - 1, n), False)
@@ -126,13 +127,16 @@ def expect(net: Network, work: Workspace, examples: Examples, rows: Ints) -> Non
         block = vectors(array, 0, count)
         for s in range(count):
             block[s] = like(block[s], 0)
-    for s, row in enumerate(rows):
-        work.weight[s] = examples.weight[row]
-        if examples.y.shape[1] < outputs:
-            work.y[int(examples.y[row, 0]) * columns * LANES + s] = 1
-        else:
-            for j in range(outputs):
-                work.y[j * columns * LANES + s] = examples.y[row, j]
+    for s in range(len(rows)):
+        work.weight[s] = examples.weight[rows[s]]
+    if examples.y.shape[1] < outputs:
+        for s in range(len(rows)):
+            work.y[int(examples.y[rows[s], 0]) * columns * LANES + s] = 1
+        return
+    for j in range(outputs):
+        y = numbers(work.y, j * columns * LANES, len(rows))
+        for s in range(len(rows)):
+            y[s] = examples.y[rows[s], j]
 
 
 @inline

@@ -31,7 +31,7 @@ class Network(NamedTuple):
 class Workspace(NamedTuple):
     """What passing one slab through a network leaves behind."""
 
-    z: Floats
+    z: Floats  # of the last layer
     a: Floats
     a_by_example: Floats  # a, transposed
     delta: Floats
