@@ -7,7 +7,9 @@ from nnstudio.cli.outcome import Outcome
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table or a model")
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="a saved run, a table or a model"
+    )
 
 
 def run(args: argparse.Namespace) -> Outcome:

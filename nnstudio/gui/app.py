@@ -5,13 +5,15 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from nnstudio.errors import InputError
+from nnstudio.gui.crash import CrashReporter
+from nnstudio.gui.recovery import Recovery
 from nnstudio.gui.window import MainWindow
 
 _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
@@ -45,12 +47,15 @@ def studio() -> Iterator[MainWindow]:
 
 
 def run_studio(file: Path | None, seed: int | None) -> None:
-    with studio() as window:
+    with studio() as window, closing(CrashReporter(window)):
+        recovery = Recovery(window)
+        QTimer.singleShot(0, recovery, recovery.offer)
         if seed is not None:
             window.page.choose({"seed": seed})
         if file:
             window.attempt(lambda: window.open(file))
         QApplication.exec()
+        recovery.close()
 
 
 def _collect_garbage() -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QScrollArea, QVBoxLayout, QWidget
 
@@ -39,6 +39,9 @@ class Page(QWidget):
 
     experiment_type: ClassVar[Any]
 
+    edited = Signal(object)  # the change, as given to `edit`
+    replacing = Signal()  # the worker is about to be given a new run
+
     def __init__(self, data: Dataset | None = None, skip: Collection[str] = ()) -> None:
         super().__init__()
         self.data = data
@@ -46,6 +49,7 @@ class Page(QWidget):
         self.settings: Any = None
         self.frame: Frame | None = None  # the one on screen
         self.frames_drawn = 0
+        self.may_drop_data: Callable[[], bool] = lambda: True  # its document asks the user
         self._accepted: tuple[dict[str, Any], Dataset | None] = ({}, data)
         self._drawn_at = self._summarized_at = -math.inf
         self._error_shown = False
@@ -157,6 +161,9 @@ class Page(QWidget):
         self.restart()
 
     def use_data(self, data: Dataset | None) -> None:
+        if not self.may_drop_data():
+            self.show_data()
+            return
         self.data = data
         self.show_data()
         self.restart()
@@ -172,6 +179,7 @@ class Page(QWidget):
     def edit(self, **change: Any) -> None:
         self._error_shown = False
         self.worker.ask(lambda run: run.edit(**change))
+        self.edited.emit(change)
 
     def restart(self) -> None:
         """Begin a new run with the current settings and data. Training goes on if it was on."""
@@ -181,6 +189,7 @@ class Page(QWidget):
 
     def begin(self, make: Callable[[], Run]) -> None:
         self._error_shown = False
+        self.replacing.emit()
         self.worker.begin(self.experiment_type, make)
 
     def follow(self, settings: Seeded, data: Dataset | None) -> None:

@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QMessageBox
 from nnstudio import __version__
 from nnstudio.errors import InputError
 from nnstudio.files.json_files import save_model
+from nnstudio.files.places import RUN_SUFFIX
 from nnstudio.gui import theme
 from nnstudio.gui.data_picker import ask_for_table
 from nnstudio.gui.page import Page
 from nnstudio.gui.pages import Pages
+from nnstudio.gui.run_files import RunFiles
 from nnstudio.resources import resource
 
 _MODELS = "Models (*.json)"
@@ -29,10 +31,10 @@ class MainWindow(QMainWindow):
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = bool(self.preferences.value("dark", system_is_dark, bool))
         theme.apply(dark)
-        self.setWindowTitle("nnstudio")
         self.setWindowIcon(QIcon(str(resource("icons", "nnstudio.svg"))))
         self.pages = Pages()
         self.setCentralWidget(self.pages)
+        self.run_files = RunFiles(self)
         self._add_menus(dark)
         self.statusBar().showMessage(_HINT)
         room = self.screen().availableGeometry()
@@ -58,9 +60,11 @@ class MainWindow(QMainWindow):
     def _add_menus(self, dark: bool) -> None:
         add, bar = self.add_action, self.menuBar()
         menu = bar.addMenu("&File")
+        self.run_files.add_actions(menu)
         add(menu, "&Open data…", "Ctrl+O", self._open_data)
         add(menu, "Open &model…", "Ctrl+Shift+O", self._open_model)
         add(menu, "Save mode&l…", "Ctrl+M", self._save_model)
+        add(menu, "Export model to O&NNX…", "", self.run_files.export_onnx)
         menu.addSeparator()
         add(menu, "&Quit", "Ctrl+Q", self.close)
 
@@ -84,8 +88,10 @@ class MainWindow(QMainWindow):
         add(bar.addMenu("&Help"), "&About nnstudio", "", self._about)
 
     def open(self, path: Path) -> None:
-        """Open a model or a table, whichever the file is."""
-        if path.suffix.lower() == ".json":
+        """Open a saved run, a model or a table, whichever the file is."""
+        if path.suffix.lower() == RUN_SUFFIX:
+            self.run_files.open(path)
+        elif path.suffix.lower() == ".json":
             self.page.open_model(path)
         else:
             self.page.open_data(path)
@@ -127,4 +133,7 @@ class MainWindow(QMainWindow):
             thread.requestInterruption()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.stop_threads()
+        if self.run_files.may_quit():
+            self.stop_threads()
+        else:
+            event.ignore()
