@@ -70,9 +70,9 @@ class Run:
         edit.apply(self.experiment)
         self.edits.append(edit)
 
-    def advance(self, until: int | None = None) -> None:
-        """Train for about CHUNK_SECONDS, and not past step `until`."""
-        experiment, ticks = self.experiment, self._chunk
+    def advance(self, until: int | None = None, one_tick: bool = False) -> None:
+        """Train for about CHUNK_SECONDS or just `one_tick`, and not past step `until`."""
+        experiment, ticks = self.experiment, 1 if one_tick else self._chunk
         until = experiment.steps if until is None else min(until, experiment.steps)
         if experiment.stop or experiment.step >= until:
             return
