@@ -28,6 +28,7 @@ COMMANDS = {
     "capacity": "measure how many random labels a perceptron can store",
     "generalization": "measure how well a perceptron learns a teacher's rule",
     "committee": "train a soft committee machine on a teacher or on files",
+    "overlay": "draw the curves of several CSV files in one plot",
     "selftest": "check an installation by training in the real window",
 }
 

@@ -22,7 +22,7 @@ from nnstudio.experiments.perceptron.model import Perceptron, classic_schema, in
 from nnstudio.experiments.perceptron.settings import LineSettings
 from nnstudio.files.csv_out import write_curves
 from nnstudio.files.json_files import load_model, save_model
-from nnstudio.files.tables import match_inputs, read_table
+from nnstudio.files.tables import ReadOptions, match_inputs, read_table
 from nnstudio.files.tables.cells import number
 from nnstudio.files.tables.table import Table, counted
 from nnstudio.runs.run import Run
@@ -108,7 +108,7 @@ def _predict(args: argparse.Namespace, settings: LineSettings, model: Perceptron
     model = replace(model, learning_rate=settings.lr, activation=settings.activation)
     classes = model.schema.classes
     if Path(args.data).is_file():
-        table = read_table(args.data)
+        table = read_table(args.data, options=read_settings(args, ReadOptions))
         x = match_inputs(table, model.schema)
         classes = ("-1", "1") if _is_bipolar(table, model.schema) else classes
     elif (x := read_data(args).x).shape[1] != (inputs := len(model.schema.features)):

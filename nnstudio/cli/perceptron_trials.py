@@ -10,8 +10,9 @@ from nnstudio.cli.outcome import Outcome
 from nnstudio.cli.training import add_training_flags, train, write_plots
 from nnstudio.data.builtin import GATES
 from nnstudio.experiments.perceptron.settings import TrialSettings
-from nnstudio.experiments.perceptron.trials import NEVER, TrialsExperiment
+from nnstudio.experiments.perceptron.trials import TrialsExperiment
 from nnstudio.files.csv_out import write_csv
+from nnstudio.files.curves import mean_accuracy_sheet, trials_sheet
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,19 +32,7 @@ def present(args: argparse.Namespace, experiment: Any, report: dict[str, Any]) -
     snapshot, data = experiment.snapshot(), experiment.data
     if args.out:
         stem = f"{data.name}_gate" if data.name in GATES else Path(data.name).stem
-        done = zip(experiment.phases[: snapshot.trials].tolist(), experiment.weights, strict=False)
-        write_csv(
-            args.out / f"{stem}_trials.csv",
-            ("trial", "phases_to_converge", "weights", "bias"),
-            (
-                (trial, None if phases == NEVER else phases, w[:-1].tolist(), f"{w[-1]:.6f}")
-                for trial, (phases, w) in enumerate(done, start=1)
-            ),
-        )
-        write_csv(
-            args.out / f"{stem}_accuracy_curve.csv",
-            ("phase", "avg_accuracy_percent"),
-            ((phase, f"{100 * mean:.2f}") for phase, mean in enumerate(snapshot.accuracy)),
-        )
+        write_csv(args.out / f"{stem}_trials.csv", *trials_sheet(experiment))
+        write_csv(args.out / f"{stem}_accuracy_curve.csv", *mean_accuracy_sheet(experiment))
         write_plots(args, f"{stem}_learning_curve.png", snapshot.plots(), data.name)
     return Outcome(report | {"notes": data.notes}, [*data.notes, snapshot.summary()])

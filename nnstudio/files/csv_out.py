@@ -32,6 +32,10 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) 
 
 
 def write_curves(path: Path, columns: Sequence[str], rows: Floats) -> None:
+    write_csv(path, *used_columns(columns, rows))
+
+
+def used_columns(columns: Sequence[str], rows: Floats) -> tuple[list[str], list[list[float]]]:
     """A history, without the columns that it never had a value for."""
     used = ~np.isnan(rows).all(axis=0) if len(rows) else np.ones(len(columns), dtype=bool)
-    write_csv(path, np.array(columns)[used].tolist(), rows[:, used].tolist())
+    return np.array(columns)[used].tolist(), rows[:, used].tolist()

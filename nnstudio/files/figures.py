@@ -1,6 +1,7 @@
 """Plots as PNG, SVG or PDF files, drawn by matplotlib without a display."""
 
 import io
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from nnstudio.errors import InputError
-from nnstudio.files.atomic import replacing
+from nnstudio.files.atomic import write_bytes
 from nnstudio.plots import GREY, Plot, Series, colour
 
 FORMATS = ("png", "svg", "pdf")
 _LINES = {"line": "-", "dashed": "--", "points": "o", "marked line": "o-"}
+_drawing = threading.Lock()  # matplotlib has one set of options for all threads
 
 
 def save_figure(path: Path, plots: Sequence[Plot], title: str = "") -> None:
@@ -20,22 +22,20 @@ def save_figure(path: Path, plots: Sequence[Plot], title: str = "") -> None:
     kind = path.suffix.lower().removeprefix(".")
     if kind not in FORMATS:
         raise InputError(f"Cannot write {path}: a figure's name must end in .png, .svg or .pdf.")
-    picture = render(plots, title, kind)
-    with replacing(path) as file:
-        file.write(picture)
+    write_bytes(path, render(plots, title, kind))
 
 
-def render(plots: Sequence[Plot], title: str, kind: str) -> bytes:
+def render(plots: Sequence[Plot], title: str, kind: str, dpi: int = 130) -> bytes:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     picture = io.BytesIO()
-    with rc_context({"text.parse_math": False}):  # a $ in a column's name is only a $
+    with _drawing, rc_context({"text.parse_math": False}):  # a $ in a column's name is only a $
         figure = Figure(figsize=(1 + 5 * len(plots), 4.2), layout="constrained")
         figure.suptitle(title)
         for axes, plot in zip(figure.subplots(1, len(plots), squeeze=False)[0], plots, strict=True):
             _draw(axes, plot)
-        figure.savefig(picture, format=kind, dpi=130)
+        figure.savefig(picture, format=kind, dpi=dpi)
     return picture.getvalue()
 
 

@@ -29,9 +29,10 @@ class BackgroundJob(QThread):
         job: Callable[[Progress], Any],
         done: Callable[[Any], Any],
         refused: Callable[[str], Any],
+        cancelled: Callable[[], Any] = lambda: None,
     ) -> None:
         super().__init__(parent)
-        self._job, self._done, self._refused = job, done, refused
+        self._job, self._done, self._refused, self._cancelled = job, done, refused, cancelled
         self._fraction = 0.0
         self._result: Any = None
         self._error: Exception | None = None
@@ -70,5 +71,39 @@ class BackgroundJob(QThread):
             self._done(self._result)
         elif isinstance(self._error, InputError):
             self._refused(str(self._error))
-        elif not isinstance(self._error, _Cancelled):
+        elif isinstance(self._error, _Cancelled):
+            self._cancelled()
+        else:
             raise self._error
+
+
+class LatestJob:
+    """For work that follows the user's typing and clicking: only the newest job is answered."""
+
+    def __init__(self, parent: QWidget, on_cancel: Callable[[], Any] = lambda: None) -> None:
+        self._parent, self._on_cancel = parent, on_cancel
+        self._job: BackgroundJob | None = None
+
+    def start(
+        self,
+        title: str,
+        job: Callable[[Progress], Any],
+        done: Callable[[Any], Any],
+        refused: Callable[[str], Any],
+    ) -> None:
+        def if_latest(then: Callable[..., Any]) -> Callable[..., None]:
+            def answer(*result: Any) -> None:
+                if self._job is started:
+                    self._job = None
+                    then(*result)
+
+            return answer
+
+        self.abandon()
+        answers = map(if_latest, (done, refused, self._on_cancel))
+        self._job = started = BackgroundJob(self._parent, title, job, *answers)
+
+    def abandon(self) -> None:
+        if self._job:
+            self._job.requestInterruption()
+        self._job = None

@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QFileDialog, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QVBoxLayout, QWidget
 
 from nnstudio.data import builtin, drawing
 from nnstudio.data.builtin import ShapeSettings
 from nnstudio.data.dataset import Dataset
 from nnstudio.errors import InputError
-from nnstudio.gui.background import BackgroundJob, Progress
+from nnstudio.gui.background import LatestJob, Progress
 from nnstudio.gui.form import SettingsForm, add_row, form_layout
 from nnstudio.gui.page import Page
-from nnstudio.gui.widgets import Choice, label, tip
+from nnstudio.gui.widgets import Choice, button, label, tip
+
+if TYPE_CHECKING:
+    from nnstudio.files.tables.imports import Import
 
 _FILE, _OTHER = "file", "other"
 _TITLES = {
@@ -43,6 +46,10 @@ class DataPicker(QWidget):
         super().__init__()
         self._page = page
         self._shape = ShapeSettings()
+        self._reading = LatestJob(page)
+        self._import: Import | None = None  # the last table brought in
+        self._on_trial: int | None = None  # the generation of the first run on it
+        page.worker.failed.connect(self._reconsider)
         self.source = Choice("Data", "What to learn from")
         for name in (*names, _FILE):
             self.source.addItem(_TITLES.get(name, name.capitalize()), name)
@@ -51,6 +58,9 @@ class DataPicker(QWidget):
         self.shape_form.edited.connect(self._reshape)
         self._summary = label(wrap=True)
         self._summary.setForegroundRole(self.palette().ColorRole.PlaceholderText)
+        self.columns_button = button(
+            "Columns…", "See the table, and choose what to predict from what", self._choose_columns
+        )
 
         layout, row = QVBoxLayout(self), form_layout()
         layout.setContentsMargins(0, 0, 0, 8)
@@ -58,10 +68,14 @@ class DataPicker(QWidget):
         add_row(row, "Data", self.source)
         layout.addLayout(row)
         layout.addWidget(self.shape_form)
-        layout.addWidget(self._summary)
+        about = QHBoxLayout()
+        about.addWidget(self._summary, 1)
+        about.addWidget(self.columns_button)
+        layout.addLayout(about)
 
     def pick(self, name: str) -> None:
         page = self._page
+        self._reading.abandon()
         if name == _FILE:
             self.show_data()
             if path := ask_for_table(self):
@@ -71,17 +85,53 @@ class DataPicker(QWidget):
         elif name != _OTHER:
             page.use_data(builtin.load(name, self._shape, page.settings.seed))
 
-    def open(self, path: Path) -> None:
-        def read(progress: Progress) -> Dataset:
-            from nnstudio.files.tables import load_dataset
+    def open(self, source: Path | str) -> None:
+        """Read a file or pasted text. If that leaves something to decide, ask before using it."""
 
-            return load_dataset(path, progress=progress)
+        def read(progress: Progress) -> "Import":
+            from nnstudio.files.tables import TableOptions
+            from nnstudio.files.tables.imports import Import
 
-        page = self._page
-        BackgroundJob(page, f"Reading {path.name}", read, page.use_data, page.show_error)
+            return Import.read(source, TableOptions(), progress)
+
+        def decide(found: "Import") -> None:
+            (self._ask if found.is_in_doubt else self._use)(found)
+
+        name = source.name if isinstance(source, Path) else "the pasted table"
+        self._reading.start(f"Reading {name}", read, decide, self._page.show_error)
+
+    def _ask(self, found: "Import", refusal: str = "") -> None:
+        from nnstudio.gui.import_dialog import ImportDialog
+
+        dialog = ImportDialog(self._page, found, self._use)
+        if refusal:
+            dialog.show_error(refusal)
+        dialog.open()
+
+    def _use(self, found: "Import") -> None:
+        earlier, self._import = self._import, found
+        self._page.use_data(found.data)
+        if self._page.data is found.data:
+            self._on_trial = self._page.worker.generation
+        else:  # the user chose to keep unsaved work
+            self._import = earlier
+            self.show_data()
+
+    def _choose_columns(self) -> None:
+        assert self._import
+        self._ask(self._import)
+
+    def _reconsider(self, generation: int, error: Exception) -> None:
+        """The page may refuse a table that reads well, as a perceptron does numbers to predict."""
+        found = self._import
+        if found and generation == self._on_trial and self._page.data is not found.data:
+            self._on_trial = None
+            self._ask(found, str(error))
 
     def show_data(self) -> None:
         data = self._page.data
+        imported = self._import is not None and self._import.data is data
+        self.columns_button.setVisible(imported)
         if data is None:
             return
         if (other := self.source.findData(_OTHER)) >= 0:
@@ -89,7 +139,8 @@ class DataPicker(QWidget):
         listed = data.is_builtin or data.name == drawing.DRAWN
         index = self.source.findData(data.name) if listed else -1
         if index < 0:
-            self.source.insertItem(0, data.name + ("" if data.origin else " (edited)"), _OTHER)
+            edited = not (data.origin or imported)
+            self.source.insertItem(0, data.name + " (edited)" * edited, _OTHER)
         self.source.setCurrentIndex(max(0, index))
 
         shape = builtin.shape_of(data)

@@ -3,16 +3,19 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
+    QMenu,
+    QPlainTextEdit,
     QPushButton,
     QSizePolicy,
     QSplitter,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -58,6 +61,19 @@ class Choice(QComboBox):
         event.ignore()
 
 
+class Notes(QPlainTextEdit):
+    """A few lines of plain text, to read and to copy from."""
+
+    def __init__(self, name: str, lines: int) -> None:
+        super().__init__(readOnly=True, tabChangesFocus=True)
+        self.setAccessibleName(name)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 12)
+
+    def show_lines(self, lines: list[str], warning: bool = False) -> None:
+        self.setPlainText("\n".join(lines))
+        self.setStyleSheet("QPlainTextEdit { border: 2px solid #d55e00 }" * warning)
+
+
 class Card(QFrame):
     """A view under a heading, with room for a few controls beside the heading."""
 
@@ -72,13 +88,29 @@ class Card(QFrame):
         view.setAccessibleName(title)
         header = QHBoxLayout()
         header.addWidget(self.heading, 1)
-        for control in controls:
+        self.export_button = more = QToolButton(text="…", autoRaise=True)
+        more.setAccessibleName(f"Export {title}")
+        more.setToolTip("Copy or save this view")
+        more.setFixedSize(20, self.heading.minimumHeight())
+        more.clicked.connect(lambda: self.show_menu(more.mapToGlobal(more.rect().bottomLeft())))
+        for control in (*controls, more):
             header.addWidget(control)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 4, 6, 4)
         layout.setSpacing(2)
         layout.addLayout(header)
         layout.addWidget(view, 1)
+
+    def show_menu(self, at: QPoint) -> None:
+        from nnstudio.gui.exports import fill_card_menu
+
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        fill_card_menu(menu, self)
+        menu.popup(at)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.show_menu(event.globalPos())
 
 
 def _splitter(direction: Qt.Orientation, parts: tuple[tuple[QWidget, int], ...]) -> QSplitter:

@@ -13,6 +13,7 @@ from nnstudio.files.json_files import save_model
 from nnstudio.files.places import RUN_SUFFIX
 from nnstudio.gui import theme
 from nnstudio.gui.data_picker import ask_for_table
+from nnstudio.gui.exchange import Exchange
 from nnstudio.gui.page import Page
 from nnstudio.gui.pages import Pages
 from nnstudio.gui.run_files import RunFiles
@@ -65,6 +66,7 @@ class MainWindow(QMainWindow):
         add(menu, "Open &model…", "Ctrl+Shift+O", self._open_model)
         add(menu, "Save mode&l…", "Ctrl+M", self._save_model)
         add(menu, "Export model to O&NNX…", "", self.run_files.export_onnx)
+        self.exchange = Exchange(self, menu)
         menu.addSeparator()
         add(menu, "&Quit", "Ctrl+Q", self.close)
 

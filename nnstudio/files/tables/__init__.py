@@ -5,13 +5,14 @@ from pathlib import Path
 from nnstudio.data.dataset import Dataset
 from nnstudio.files.tables.matching import match_inputs, parse_inputs
 from nnstudio.files.tables.matrices import join_targets
-from nnstudio.files.tables.options import TableOptions
+from nnstudio.files.tables.options import ReadOptions, TableOptions
 from nnstudio.files.tables.reading import parse_table, read_table
 from nnstudio.files.tables.selection import to_dataset
 from nnstudio.files.tables.table import Column, Progress, Table
 
 __all__ = [
     "Column",
+    "ReadOptions",
     "Table",
     "TableOptions",
     "join_targets",
@@ -28,4 +29,4 @@ def load_dataset(
     path: str | Path, options: TableOptions | None = None, progress: Progress | None = None
 ) -> Dataset:
     """Read a file and take from it the examples to learn from."""
-    return to_dataset(read_table(path, progress), options)
+    return to_dataset(read_table(path, progress, options), options)

@@ -8,6 +8,7 @@ from nnstudio.errors import InputError
 from nnstudio.files.tables.cells import decimal_marks, is_number, is_word, reads_either_way
 from nnstudio.files.tables.layout import Cells, Row, filled_width, find_layout, is_caption
 from nnstudio.files.tables.limits import check_shape
+from nnstudio.files.tables.options import Header
 from nnstudio.files.tables.packing import Packer, no_rows, ragged
 from nnstudio.files.tables.table import Table, listing
 
@@ -19,16 +20,19 @@ TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")
 class TableBuilder:
     """Takes its layout from the first rows. More may be added later."""
 
-    def __init__(self, name: str, rows: Iterable[Row], separator: str, line_word: str) -> None:
+    def __init__(
+        self, name: str, rows: Iterable[Row], separator: str, line_word: str, header: Header
+    ) -> None:
         rows = without_blanks(rows)
         sample = take_sample(rows)
         if not sample:
             raise no_rows(name)
         check_shape(name, 1, max(len(cells) for _, cells in sample))
         self.name, self.line_word = name, line_word
-        self.layout = find_layout([cells for _, cells in sample])
+        self.layout = find_layout([cells for _, cells in sample], header)
         above, data = sample[: self.layout.start], sample[self.layout.start :]
         self.header = [] if self.layout.header is None else above.pop(self.layout.header)[1]
+        self.guessed = header == "auto"
         self.skipped = [line for line, _ in above]
         self.footer: list[Row] = []  # rows that are data only if more data follows
         # A word such as "mean" may also be a category of the first column.
@@ -50,14 +54,16 @@ class TableBuilder:
         notes = []
         if skipped:
             notes.append(f"Skipped as a title, a total or a remark: {self.line_word} {skipped}.")
-        if any(map(is_number, self.header)):
-            notes.append(f"Took {listing(self.header)} for the header, although it has numbers.")
+        if self.guessed and any(map(is_number, self.header)):
+            cells = listing(self.header)
+            notes.append(f"Took {cells} for the header, although it has numbers (--header no).")
         return replace(
             table,
             columns=table.columns[:width],
             header=tuple(headings[:width]) if self.header else (),
             line_word=self.line_word,
             notes=tuple(notes),
+            free_form=True,
         )
 
     def _data(self, rows: Iterable[Row]) -> Iterator[Row]:

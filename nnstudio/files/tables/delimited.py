@@ -12,6 +12,7 @@ from nnstudio.files.tables.building import SAMPLE_ROWS, TableBuilder, without_bl
 from nnstudio.files.tables.bulk import split_in_bulk
 from nnstudio.files.tables.cells import is_word
 from nnstudio.files.tables.layout import Row, usual_width
+from nnstudio.files.tables.options import Header
 from nnstudio.files.tables.table import Table, counted
 
 SPACES_OR_COMMAS = " ,"
@@ -26,13 +27,21 @@ _COMMENT = re.compile(
 _NUMBERS_THEN_COMMENT = re.compile(r"([-+\d\s.,;|eE]*\d)\s*#(?![A-Z/0]+[!?]|N/A)")
 _LAST_REMARK = re.compile(r"""(?<=\w)\s+#\s[^,;\t"]*$""")
 _FOREIGN = re.compile(r"[\t;,|]")
+_SPARSE_ROW = re.compile(r"\s*[-+.,\deE]+(\s+(\d+|qid):[-+.\deE]+)*\s*(#.*\s*)?")
+_PAIR = re.compile(r"\s\d+:\S+")
+_TIME = re.compile(r"\s\d\d?:[0-5]\d(\.\d+)?")
 
 
-def read_delimited(name: str, lines: Iterator[str]) -> Table:
+def read_delimited(name: str, lines: Iterator[str], has_header: Header) -> Table:
     head, sample = _first_lines(lines)
+    if _is_libsvm(sample):
+        raise InputError(
+            f"{name} is in the sparse LIBSVM format (label index:value ...), which cannot be read."
+            " Save it as CSV, with a column for each feature."
+        )
     separator = max(SEPARATORS, key=lambda separator: _merit(sample, separator))
     splitter = _Splitter(name, separator, lines)
-    builder = TableBuilder(name, splitter.rows(head), separator, "line")
+    builder = TableBuilder(name, splitter.rows(head), separator, "line", has_header)
     packer = builder.packer
     while block := list(islice(lines, packer.block_rows)):
         if not builder.footer and (pieces := split_in_bulk(block, separator, packer)):
@@ -40,7 +49,9 @@ def read_delimited(name: str, lines: Iterator[str]) -> Table:
         else:
             builder.add(splitter.rows(block))
     table = builder.finish()
-    header = table.header or _commented_header(table, head, separator)
+    header = table.header
+    if not header and has_header == "auto":
+        header = _commented_header(table, head, separator)
     comments = splitter.comments - (header != table.header)
     note = (f"Skipped {counted(comments, 'comment line')}.",) if comments else ()
     return replace(table, header=header, notes=table.notes + note)
@@ -102,6 +113,12 @@ def _first_lines(lines: Iterator[str]) -> tuple[list[str], list[str]]:
             if len(sample) == SAMPLE_ROWS or (len(sample) >= 5 and size > SAMPLE_CHARACTERS):
                 break
     return head, sample
+
+
+def _is_libsvm(lines: list[str]) -> bool:
+    """Whether each line is a label and index:value pairs. Times such as 9:30 are no such pairs."""
+    pairs = (pair for line in lines for pair in _PAIR.findall(line))
+    return all(map(_SPARSE_ROW.fullmatch, lines)) and not all(map(_TIME.fullmatch, pairs))
 
 
 def _without_comment(line: str) -> str:

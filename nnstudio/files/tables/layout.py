@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nnstudio.files.tables.cells import fold, is_number, is_word, number
+from nnstudio.files.tables.options import Header
 
 Cells = list[str]
 Row = tuple[int, Cells]  # a line number and what is on that line
@@ -18,7 +19,7 @@ class Layout:
     header: int | None  # which of those names the columns
 
 
-def find_layout(rows: Sequence[Cells]) -> Layout:
+def find_layout(rows: Sequence[Cells], has_header: Header = "auto") -> Layout:
     """The layout of a table that begins with these rows, none of them blank."""
     width = usual_width(rows)
     full = [row for row in rows if len(row) == width]
@@ -34,6 +35,10 @@ def find_layout(rows: Sequence[Cells]) -> Layout:
         and _headings(row) >= min(2, needed - (not row[0]))
     ]
     header = max(reversed(fitting), key=lambda index: _headings(rows[index]), default=None)
+    if has_header == "yes" and header is None:
+        return Layout(width, needed, start + 1, start)
+    if has_header == "no" and header is not None:
+        return Layout(width, needed, header, None)
     return Layout(width, needed, start, header)
 
 

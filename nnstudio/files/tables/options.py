@@ -4,8 +4,21 @@ from typing import Literal
 
 from nnstudio.settings import Settings, setting
 
+Header = Literal["auto", "yes", "no"]
 
-class TableOptions(Settings):
+
+class ReadOptions(Settings):
+    """Where in a file the table is."""
+
+    sheet: str = setting(
+        "", "Sheet", "A workbook's sheet, by name or by number from 1, instead of the largest."
+    )
+    header: Header = setting(
+        "auto", "Header", "Whether the table's first row names the columns. auto makes a guess."
+    )
+
+
+class TableOptions(ReadOptions):
     """Which columns to use, and for what."""
 
     target_column: tuple[str, ...] = setting(

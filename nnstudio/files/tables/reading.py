@@ -17,6 +17,7 @@ from nnstudio.files.tables.arff import read_arff
 from nnstudio.files.tables.binary import read_mat, read_numpy
 from nnstudio.files.tables.delimited import read_delimited
 from nnstudio.files.tables.matrices import from_variables
+from nnstudio.files.tables.options import Header, ReadOptions
 from nnstudio.files.tables.sheets import read_workbook
 from nnstudio.files.tables.table import Progress, Table
 
@@ -27,33 +28,51 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _MARKUP = re.compile(r'\s*(<[?!a-zA-Z][^,;\t]*[>\s]*$|[\[{]\s*($|["\[{])|%PDF)')
 
 
-def read_table(path: str | Path, progress: Progress | None = None) -> Table:
+def read_table(
+    path: str | Path, progress: Progress | None = None, options: ReadOptions | None = None
+) -> Table:
     """Read every column of a file. `progress` is told the fraction done, and may raise."""
 
+    report = _yielding(progress)
+    source, options = Path(path), options or ReadOptions()
+    try:
+        if source.exists() and not source.is_file():
+            raise InputError(f"{path} is not a file.")
+        with source.open("rb") as file:
+            table = _read(source, file, report, options)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
+    if options.sheet and not table.sheets:
+        raise InputError(f"--sheet applies only to workbooks, and {source.name} is none.")
+    if options.header != "auto" and not table.free_form:
+        raise InputError(f"--header applies only to delimited text and workbooks, not to {path}.")
+    report(1.0)
+    return replace(table, path=str(path))
+
+
+def parse_table(
+    text: str,
+    name: str = "The pasted text",
+    progress: Progress | None = None,
+    header: Header = "auto",
+) -> Table:
+    """Read a table that was pasted or typed."""
+    limits.check_bytes(name, len(text), limits.MAX_BYTES)
+    report, stream = _yielding(progress), io.StringIO(text, newline=None)
+    return _read_text(name, _lines(name, stream, lambda: report(stream.tell() / len(text))), header)
+
+
+def _yielding(progress: Progress | None) -> Progress:
     def report(fraction: float) -> None:
         # Reading lets go of the GIL too briefly for another thread, such as a window's, to get it.
         time.sleep(1e-4)
         if progress:
             progress(fraction)
 
-    source = Path(path)
-    try:
-        if source.exists() and not source.is_file():
-            raise InputError(f"{path} is not a file.")
-        with source.open("rb") as file:
-            table = _read(source, file, report)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
-    report(1.0)
-    return replace(table, path=str(path))
+    return report
 
 
-def parse_table(text: str, name: str = "The pasted text") -> Table:
-    """Read a table that was pasted or typed."""
-    return _read_text(name, _lines(name, io.StringIO(text, newline=None), lambda: None))
-
-
-def _read(path: Path, file: BinaryIO, progress: Progress) -> Table:
+def _read(path: Path, file: BinaryIO, progress: Progress, options: ReadOptions) -> Table:
     name, size = path.name, path.stat().st_size
     limits.check_bytes(name, size, limits.MAX_BYTES)
     progress(0.0)
@@ -65,17 +84,18 @@ def _read(path: Path, file: BinaryIO, progress: Progress) -> Table:
         return from_variables(name, read_mat(path))
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         limits.check_bytes(name, size, limits.MAX_SHEET_BYTES)
-        return read_workbook(name, file, progress)
+        return read_workbook(name, file, progress, options)
     if start.startswith(b"PK\x03\x04"):
-        return _read_archive(path, file, progress)
+        return _read_archive(path, file, progress, options)
     try:
         with io.TextIOWrapper(file, _encoding(name, file)) as text:
-            return _read_text(name, _lines(name, text, lambda: progress(file.tell() / size)))
+            lines = _lines(name, text, lambda: progress(file.tell() / size))
+            return _read_text(name, lines, options.header)
     except UnicodeError:
         raise InputError(f"{name} is damaged or mixes encodings. Save it as UTF-8.") from None
 
 
-def _read_archive(path: Path, file: BinaryIO, progress: Progress) -> Table:
+def _read_archive(path: Path, file: BinaryIO, progress: Progress, options: ReadOptions) -> Table:
     try:
         with ZipFile(path) as archive:
             members = {member.filename: member.file_size for member in archive.infolist()}
@@ -87,7 +107,7 @@ def _read_archive(path: Path, file: BinaryIO, progress: Progress) -> Table:
     if not any(member.startswith(("xl/", "content.xml")) for member in members):
         raise InputError(f"{path.name} is not a table. If it is a zip archive, unpack it first.")
     limits.check_bytes(path.name, sum(members.values()), limits.MAX_SHEET_BYTES)
-    return read_workbook(path.name, file, progress)
+    return read_workbook(path.name, file, progress, options)
 
 
 def _encoding(name: str, file: BinaryIO) -> str:
@@ -123,7 +143,7 @@ def _lines(name: str, text: TextIO, report: Callable[[], object]) -> Iterator[st
         yield from lines
 
 
-def _read_text(name: str, lines: Iterator[str]) -> Table:
+def _read_text(name: str, lines: Iterator[str], header: Header) -> Table:
     head = []
     for line in lines:
         head.append(line)
@@ -132,7 +152,8 @@ def _read_text(name: str, lines: Iterator[str]) -> Table:
         if line.strip()[:1] not in "%":
             break
     is_arff = "".join(head[-1:]).lstrip().lower().startswith(("@relation", "@attribute"))
-    return (read_arff if is_arff else read_delimited)(name, chain(head, lines))
+    lines = chain(head, lines)
+    return read_arff(name, lines) if is_arff else read_delimited(name, lines, header)
 
 
 def _not_a_table(name: str) -> InputError:

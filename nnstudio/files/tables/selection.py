@@ -40,7 +40,7 @@ def to_dataset(table: Table, options: TableOptions | None = None) -> Dataset:
         *_lone_classes(classes, y),
         *_doubts(table, inputs, targets, x, options),
     ]
-    origin = {"data": table.path} if table.path else {}
+    origin = {"data": table.path, **options.differences(TableOptions())} if table.path else {}
     return Dataset(
         name=Path(table.name).stem if table.path else table.name,
         schema=schema,
@@ -48,7 +48,7 @@ def to_dataset(table: Table, options: TableOptions | None = None) -> Dataset:
         y=y,
         notes=tuple(notes),
         dropped_rows=len(table) - len(x),
-        origin=origin | options.differences(TableOptions()),
+        origin=origin,
     )
 
 

@@ -43,9 +43,9 @@ class Column:
         real = np.array([fold(word) not in GAPS_AMONG_NUMBERS for word in self.words] + [False])
         return np.flatnonzero(real[self.codes])
 
-    def gaps(self) -> Mask:
-        no_number = np.isnan(self.numbers)
-        return no_number & (self.codes < 0) if self.is_text else no_number
+    def gaps(self, rows: slice = slice(None)) -> Mask:
+        no_number = np.isnan(self.numbers[rows])
+        return no_number & (self.codes[rows] < 0) if self.is_text else no_number
 
     @cached_property
     def is_empty(self) -> bool:
@@ -101,6 +101,9 @@ class Table:
     notes: tuple[str, ...] = ()
     path: str | None = None
     targets: int = 1  # how many of the last columns are targets, unless the user chooses
+    free_form: bool = False  # text or a sheet, where nothing declares which row is the header
+    sheets: tuple[str, ...] = ()  # of a workbook: those that are visible and not empty
+    sheet: str = ""  # the one that was read
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -145,6 +148,12 @@ class Table:
                 f"Give {names}a number from 1 to {len(self.columns)}."
             )
         return index
+
+    def reference(self, index: int) -> str:
+        """How to ask `find` for a column: by its name, unless that could be misread."""
+        name = self.names[index]
+        clear = self.has_header and name[0].isalpha() and self.named(name) == index
+        return name if clear else str(index + 1)
 
     def numbers(self, index: int, advice: str = "") -> Floats:
         """A column that must hold only finite numbers and gaps."""

@@ -52,6 +52,7 @@ class BoardView(Canvas):
         self.board = 0
         self.notes: dict[int, str] = {}
         self.favourite: int | None = None
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 

@@ -146,6 +146,8 @@ class BoundaryView(QWidget):
         self._drawable = drawable
         cursor = Qt.CursorShape.CrossCursor if drawable else Qt.CursorShape.ArrowCursor
         self.axes.viewport().setCursor(cursor)
+        menus = Qt.ContextMenuPolicy  # the right button erases
+        self.setContextMenuPolicy(menus.PreventContextMenu if drawable else menus.NoContextMenu)
 
     def pixel_size(self) -> tuple[float, float]:
         return self.axes.item.getViewBox().viewPixelSize()
