@@ -11,6 +11,13 @@ settings.register_profile("quick", max_examples=30, deadline=None, derandomize=T
 settings.load_profile("quick")
 
 
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    """Autosaves, rescued runs and logs stay out of the real user's folder."""
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "nnstudio")
+    return tmp_path / "nnstudio"
+
+
 @pytest.fixture
 def shared():
     """The folder of real data files that lies beside the checkout."""
@@ -39,13 +46,17 @@ def nnstudio(capsys):
 
 @pytest.fixture
 def window(qtbot, tmp_path, monkeypatch):
-    """The main window at 1366×768 with its first frame drawn, and a home folder of its own."""
+    """The main window at 1366×768 with its first frame drawn, and preferences of its own.
+
+    Asked whether to save its work, the user says no.
+    """
     from PySide6.QtCore import QSettings
 
+    from nnstudio.gui import documents
     from nnstudio.gui.window import MainWindow
 
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setattr(documents, "ask", lambda *_: documents.Answer.Discard)
     main = MainWindow()
     main.resize(1366, 768)
     main.show()

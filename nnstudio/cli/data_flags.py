@@ -3,16 +3,14 @@
 import argparse
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
-from nnstudio.cli.flags import add_settings, given, read_settings
+from nnstudio import api
+from nnstudio.cli.flags import add_settings, given
 from nnstudio.cli.training import progress_bar
 from nnstudio.data import builtin
 from nnstudio.data.builtin import ShapeSettings
 from nnstudio.data.dataset import Dataset
-from nnstudio.errors import InputError
-from nnstudio.files.tables import TableOptions, load_dataset
-from nnstudio.settings import Seeded
+from nnstudio.files.tables import TableOptions
 
 
 def add_data_arguments(parser: argparse.ArgumentParser, optional: bool = False) -> None:
@@ -25,23 +23,9 @@ def add_data_arguments(parser: argparse.ArgumentParser, optional: bool = False) 
 
 
 def read_data(args: argparse.Namespace) -> Dataset:
-    path, name = Path(args.data), args.data.lower()
-    is_builtin = name in builtin.NAMES and not path.is_file()
-    if not is_builtin and not path.suffix and not path.exists():
-        names = ", ".join(builtin.NAMES)
-        raise InputError(f"{args.data} is neither a file nor a built-in data set ({names}).")
-    for options, applies, subject in (
-        (TableOptions, not is_builtin, "files"),
-        (ShapeSettings, is_builtin and name in builtin.SHAPES, "the generated 2-D shapes"),
-    ):
-        for setting in () if applies else given(args, options):
-            raise InputError(f"{options.declarations()[setting].flag} applies only to {subject}.")
-    if is_builtin:
-        return builtin.load(
-            name, read_settings(args, ShapeSettings), read_settings(args, Seeded).seed
-        )
+    options = given(args, TableOptions) | given(args, ShapeSettings)
     with reading_bar() as progress:
-        return load_dataset(path, read_settings(args, TableOptions), progress)
+        return api.load_data(args.data, seed=args.seed or 0, progress=progress, **options)
 
 
 @contextmanager

@@ -7,15 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from nnstudio import api
 from nnstudio.cli.data_flags import add_data_arguments, read_data
-from nnstudio.cli.flags import add_settings, read_settings
+from nnstudio.cli.flags import add_settings, given
 from nnstudio.cli.outcome import Outcome
 from nnstudio.cli.training import add_training_flags, train, write_plots
 from nnstudio.experiments.mlp.experiment import MlpExperiment
-from nnstudio.experiments.mlp.settings import MlpSettings, suggested
+from nnstudio.experiments.mlp.settings import MlpSettings
 from nnstudio.files.csv_out import write_curves
-from nnstudio.files.json_files import save_model
-from nnstudio.runs.doctor import diagnose
 
 _ENDINGS = {
     "epochs": "Trained for {} epochs.",
@@ -45,7 +44,7 @@ def add_network_arguments(
 
 def run(args: argparse.Namespace) -> Outcome:
     data = read_data(args)
-    settings = read_settings(args, MlpSettings, suggested(data))
+    settings = api.choose_settings(data, **given(args, MlpSettings))
     finished, report = train(args, MlpExperiment, settings, data)
     return present(args, finished.experiment, report)
 
@@ -63,17 +62,16 @@ def present(args: argparse.Namespace, experiment: Any, report: dict[str, Any]) -
 def conclude(
     args: argparse.Namespace, experiment: MlpExperiment, report: dict[str, Any], stem: str
 ) -> Outcome:
-    """Add the warnings, write the files that were asked for, and put the report into words."""
+    """Write the files that were asked for, and put the report into words."""
     snapshot, data = experiment.snapshot(), experiment.data
     report = report | {
-        "warnings": [{"code": f.code, "message": f.message} for f in diagnose(snapshot, report)],
         "task": data.schema.task,
         "classes": data.schema.classes,
         "notes": data.notes,
         "settings": experiment.settings.model_dump(),
     }
     if args.save_model and report["stop"] != "diverged":
-        save_model(args.save_model, snapshot.model.to_dict())
+        api.save_model(snapshot.model, args.save_model)
     if args.out:
         history = experiment.history
         write_curves(args.out / f"{stem}_curve.csv", history.columns, history.complete())

@@ -1,15 +1,14 @@
 """What all commands that train have in common: flags, timing, a progress bar and Ctrl-C."""
 
 import argparse
-import signal
 import sys
-import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from nnstudio import api
 from nnstudio.data.dataset import Dataset
 from nnstudio.errors import InputError
 from nnstudio.experiments import parallel
@@ -17,6 +16,7 @@ from nnstudio.experiments.base import Experiment
 from nnstudio.files.atomic import check_writable
 from nnstudio.files.figures import save_figure
 from nnstudio.plots import Plot
+from nnstudio.runs.record import Record
 from nnstudio.runs.run import Run
 from nnstudio.settings import Seeded
 
@@ -24,6 +24,9 @@ from nnstudio.settings import Seeded
 def add_training_flags(parser: argparse.ArgumentParser, out: str = "DIR") -> None:
     parser.add_argument("--out", type=Path, metavar=out, help="where to write CSVs and plots")
     parser.add_argument("--no-plot", action="store_true", help="write the CSVs but no plots")
+    parser.add_argument(
+        "--save-run", type=Path, metavar="FILE", help="save the whole run, as in run.nnrun"
+    )
     parser.add_argument("--threads", type=int, default=0, metavar="N", help="default: all cores")
 
 
@@ -45,6 +48,9 @@ def prepare(args: argparse.Namespace, kind: type[Experiment[Any]]) -> None:
     for flag in ("save", "save_model", "save_run"):
         if path := getattr(args, flag, None):
             check_writable(path)
+    files = [path.resolve() for path in (args.save_run, vars(args).get("save_model")) if path]
+    if len(set(files)) < len(files):
+        raise InputError("The model and the run need a file each, not the same one.")
     if args.out:
         check_writable(args.out if args.out.suffix == ".csv" else args.out / "results")
     kind.load_kernels()
@@ -52,31 +58,34 @@ def prepare(args: argparse.Namespace, kind: type[Experiment[Any]]) -> None:
 
 def finish(args: argparse.Namespace, run: Run, start: float) -> dict[str, Any]:
     """Train to the end or to Ctrl-C. The report gains `seconds`, counted from `start`."""
-    experiment = run.experiment
-    with (
-        interruptible() as interrupted,
-        progress_bar(experiment.steps, experiment.step_name) as bar,
-    ):
-        while not experiment.stop and not interrupted.is_set():
-            run.advance()
-            if bar is not None:
-                bar.update(experiment.step - bar.n)
-    report = experiment.report()
-    if not experiment.stop:
-        report["stop"] = "interrupted"
-    report["seconds"] = time.perf_counter() - start
-    return report
+    training, experiment = api.Training(run), run.experiment
+    with progress_bar(experiment.steps, experiment.step_name) as bar:
+        training.go_on(progress=None if bar is None else lambda step: bar.update(step - bar.n))
+    trained = time.perf_counter()
+    with api.interruptible():  # a second Ctrl-C must not cost the work
+        kept = _keep(training, args.save_run)
+    start += time.perf_counter() - trained
+    return training.report() | kept | {"seconds": time.perf_counter() - start}
 
 
-@contextmanager
-def interruptible() -> Iterator[threading.Event]:
-    """Turn Ctrl-C into an event, so that it cannot land in the middle of a step."""
-    interrupted = threading.Event()
-    before = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
-    try:
-        yield interrupted
-    finally:
-        signal.signal(signal.SIGINT, before)
+def _keep(training: api.Training, path: Path | None) -> dict[str, str]:
+    """Save the run where it was asked for. An interrupted one is saved even unasked."""
+    stop = training.experiment.stop
+    if path and stop == "diverged" and path.exists():
+        print(f"nnstudio: the run diverged, so {path} was not replaced.", file=sys.stderr)
+    elif path:
+        training.save(path)
+    elif not stop:
+        from nnstudio.files.saved_runs import rescue
+
+        try:
+            rescued = rescue(Record.of(training.run))
+        except InputError as error:  # the files that were asked for may still be written
+            print(f"nnstudio: the interrupted run was not kept. {error}", file=sys.stderr)
+            return {}
+        print(f'nnstudio: interrupted. To go on: nnstudio run "{rescued}"', file=sys.stderr)
+        return {"recovery_file": str(rescued)}
+    return {}
 
 
 @contextmanager

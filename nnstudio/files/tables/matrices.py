@@ -1,9 +1,10 @@
 """Tables made from arrays, whose examples may lie in rows or in columns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from nnstudio.arrays import Array
 from nnstudio.errors import InputError
@@ -44,6 +45,33 @@ def from_variables(name: str, variables: Mapping[str, Array]) -> Table:
     if others := [key for key in arrays if key not in {x_key, y_key}]:
         note += f", and left out {listing(others)}"
     return replace(table, notes=(note + ".", *table.notes))
+
+
+def from_arrays(x: ArrayLike, y: ArrayLike, names: Sequence[str] = ()) -> Table:
+    """A table from a program's inputs and targets, each with one row for each example."""
+    inputs, targets = (_from_matrix("arrays", _given(*pair)) for pair in (("x", x), ("y", y)))
+    features, outputs = len(inputs.columns), len(targets.columns)
+    if len(inputs) != len(targets):
+        raise InputError(f"x has {len(inputs):,} rows, but y has {len(targets):,}.")
+    if len(names) not in (0, features):
+        raise InputError(f"x has {features} columns, but there are {len(names)} names.")
+    header = (
+        *(map(str, names) if len(names) else (f"x{n + 1}" for n in range(features))),
+        *(["y"] if outputs == 1 else (f"y{n + 1}" for n in range(outputs))),
+    )
+    return replace(_joined(inputs, targets, turned=False), header=header)
+
+
+def _given(name: str, values: ArrayLike) -> Array:
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise InputError(f"The rows of {name} differ in length.") from None
+    if not array.ndim or not array.size:
+        raise InputError(f"{name} should have one row for each example.")
+    if array.dtype == object:  # numbers, text and None together
+        array = np.where(np.equal(array, np.array(None)), "", array).astype(str)
+    return _as_matrix(name, array)
 
 
 def join_targets(inputs: Table, targets: Table) -> Table:
