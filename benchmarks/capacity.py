@@ -17,10 +17,10 @@ SETS, SWEEPS = 50, 100
 
 
 def ours(n: int):
+    settings = CapacitySettings(n=(n,), alpha=ALPHAS, sets=SETS, sweeps=SWEEPS)
+
     def measure():
-        run = Run(
-            CapacityExperiment(CapacitySettings(n=(n,), alpha=ALPHAS, sets=SETS, sweeps=SWEEPS))
-        )
+        run = Run(CapacityExperiment(settings))
         run.finish()
         return [row["q_ls"] for row in run.experiment.report()["rows"]]
 

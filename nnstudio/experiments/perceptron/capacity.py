@@ -78,7 +78,7 @@ class CapacitySnapshot:
         strengths = np.sort(point.samples[0])[::-1]
         style: Any = "bars" if point.p <= MOST_BARS else "line"
         series = Series(point.name, np.arange(point.p) + 1, strengths, 2, style)
-        return Plot("examples of one run, by strength", "embedding strength", (series,))
+        return Plot("examples of one run, by embedding strength", "steps", (series,))
 
 
 class CapacityExperiment(Curves[CapacitySettings]):

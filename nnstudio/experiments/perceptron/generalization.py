@@ -60,7 +60,7 @@ class GeneralizationSnapshot:
         counts, edges = np.histogram(point.samples, BARS, span)
         centres, shares = (edges[:-1] + edges[1:]) / 2, counts / counts.sum()
         series = Series(point.name, centres, shares, 2, "bars")
-        return Plot("stability of an example, S·w·ξ/|w|", "share of examples", (series,))
+        return Plot("stability of an example, S·w·ξ/|w|", "share", (series,))
 
 
 class GeneralizationExperiment(Curves[GeneralizationSettings]):

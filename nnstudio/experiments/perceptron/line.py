@@ -1,7 +1,6 @@
 """One perceptron as a stepper. A tick presents one example; a step is a phase."""
 
 import math
-import time
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
@@ -108,13 +107,10 @@ class LineExperiment(Experiment[LineSettings]):
         phases = np.arange(first, self.step) + 1
         self.history.extend(np.column_stack([phases, 1 - log[: len(phases)] / rows]))
 
-    def present(self, until_change: bool) -> None:
-        """Present one example or, for a moment at most, all up to one that changes the weights."""
-        deadline = soon()
-        while not self.stop:
-            self.advance(1, self.steps)
-            if not until_change or self._progress["dx"][0] or time.perf_counter() > deadline:
-                return
+    @property
+    def just_changed(self) -> bool:
+        """Whether the last example changed the weights."""
+        return bool(self._progress["dx"][0])
 
     @property
     def _answer(self) -> Floats:

@@ -3,6 +3,7 @@
 It maximises the margin t subject to S·w·ξ ≥ t and −1 ≤ wᵢ ≤ 1. The answer is yes if t > 0.
 """
 
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,10 @@ from nnstudio.arrays import Floats
 from nnstudio.experiments.perceptron.jobs import Work
 from nnstudio.experiments.perceptron.model import weighted_sums
 
-MAX_INPUTS = 300  # beyond this, the solver takes minutes and cannot be paused promptly
+MAX_INPUTS = 300  # beyond this, the solver takes too long to wait for
 _NO_MARGIN = 1e-10  # for inputs scaled to ±1
 _BLOCK = 2**18  # numbers to go through between two pauses
+_solvers = ThreadPoolExecutor()
 
 
 def decide(xi: Floats, s: Floats, clamped: bool) -> Work[bool | None]:
@@ -35,8 +37,7 @@ def decide(xi: Floats, s: Floats, clamped: bool) -> Work[bool | None]:
     scale[scale == 0] = 1
 
     program, unused, potentials = _program(n), np.ones(p, dtype=bool), np.empty(p)
-    batch = 4 * n + 50
-    rows = np.arange(0, p, max(1, p // batch))
+    rows = np.arange(0, p, -(-p // (3 * n + 50)))
     while len(rows):
         unused[rows] = False
         _require(program, s[rows, None] * (xi[rows] - centre) / scale)
@@ -60,6 +61,7 @@ def _program(n: int) -> Any:
 
     program: Any = highspy.Highs()
     program.setOptionValue("output_flag", False)
+    program.setOptionValue("threads", 1)
     program.setOptionValue("presolve", "off")
     program.setOptionValue("primal_feasibility_tolerance", _NO_MARGIN)
     program.setOptionValue("dual_feasibility_tolerance", _NO_MARGIN)
@@ -79,13 +81,15 @@ def _require(program: Any, s_xi: Floats) -> None:
 
 
 def _solve(program: Any, n: int) -> Work[Floats | None]:
+    """The solver works in a thread, in stretches short enough to be abandoned."""
     import highspy
 
-    program.setOptionValue("simplex_iteration_limit", max(50, 2_000_000 // n**2))
+    program.setOptionValue("simplex_iteration_limit", max(300, 20_000_000 // n**2))
     for _ in range(10 * n):  # far more than it takes, so that this ends whatever happens
-        program.run()
+        stretch = _solvers.submit(program.run)
+        while wait([stretch], timeout=0.005).not_done:
+            yield
         if program.getModelStatus() != highspy.HighsModelStatus.kIterationLimit:
             break
-        yield
     solved = program.getModelStatus() == highspy.HighsModelStatus.kOptimal
     return np.array(program.getSolution().col_value) if solved else None

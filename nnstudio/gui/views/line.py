@@ -125,8 +125,8 @@ class _Overlay(pg.GraphicsObject):
         painter.setBrush(theme.ink())
         painter.drawLine(QLineF(*foot, *neck))
         painter.drawPolygon(QPolygonF([QPointF(*p) for p in (tip, neck + side, neck - side)]))
-        box = QRectF(*(tip + 10 * normal - 10), 20, 20)
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, "w")
+        x, y = tip + 10 * normal
+        painter.drawText(QRectF(x - 10, y - 10, 20, 20), Qt.AlignmentFlag.AlignCenter, "w")
 
 
 class LineView(BoundaryView):
@@ -179,10 +179,9 @@ class LineView(BoundaryView):
         self._grip, self.overlay.held = None, None
         moving = self._within_reach(mouse)
         if not event.buttons():
-            shape = Qt.CursorShape.OpenHandCursor if moving else Qt.CursorShape.CrossCursor
-            self.axes.viewport().setCursor(
-                shape if moving or self._drawable else Qt.CursorShape.ArrowCursor
-            )
+            self.set_drawable(self._drawable)  # for its cursor
+            if moving:
+                self.axes.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
         elif moving and event.button() == Qt.MouseButton.LeftButton:
             self._grip, self.overlay.held = (moving, mouse), self.overlay.handles()
         return self._grip is not None

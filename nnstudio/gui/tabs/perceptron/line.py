@@ -1,5 +1,6 @@
 """Learn a line: one perceptron, down to the arithmetic of a single update."""
 
+import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, cast
@@ -13,6 +14,7 @@ from nnstudio.data import builtin
 from nnstudio.data.drawing import DRAWN
 from nnstudio.errors import InputError
 from nnstudio.experiments.perceptron.arithmetic import explain
+from nnstudio.experiments.perceptron.jobs import soon
 from nnstudio.experiments.perceptron.line import LineExperiment
 from nnstudio.experiments.perceptron.line_snapshot import WIDEST_MARGIN, LineSnapshot
 from nnstudio.experiments.perceptron.model import Perceptron, input_names
@@ -24,8 +26,19 @@ from nnstudio.gui.views.curves import CurveView
 from nnstudio.gui.views.heatmap import HeatmapView, Panel
 from nnstudio.gui.views.line import LineView
 from nnstudio.gui.widgets import Card, above, beside, button, label
+from nnstudio.runs.run import Run
 
 HINT = "Present one example to see the arithmetic of its update."
+
+
+def present(run: Run, until_change: bool) -> None:
+    """Present one example or, for a moment at most, all up to one that changes the weights."""
+    experiment, deadline = cast(LineExperiment, run.experiment), soon()
+    run.advance(one_tick=True)
+    while until_change and not (experiment.just_changed or experiment.stop):
+        run.advance(one_tick=True)
+        if time.perf_counter() > deadline:
+            return
 
 
 class LinePage(TwoClassPage):
@@ -63,17 +76,17 @@ class LinePage(TwoClassPage):
         return self.choices.get("rule", "classic")
 
     def defaults(self) -> dict[str, Any]:
-        """With 50 steps a phase, a gate would be learned before the first frame."""
+        """A gate gets a frame for each update. In 50 steps it would be learned unseen."""
         is_gate = self.data.is_builtin and self.data.name in builtin.GATES
         slowly = is_gate and self._rule not in WIDEST_MARGIN
-        return {"steps": 4, "max_phases": 100} if slowly else {}
+        return {"steps": 1, "max_phases": 300} if slowly else {}
 
     def fixed(self) -> Mapping[str, tuple[Any, str]]:
         unused = {"lr": (1.0, "only the classic rule has a rate to choose")}
         return {**super().fixed(), **(unused if self._rule != "classic" else {})}
 
     def natural_pace(self, steps: int) -> float:
-        return max(6, min(steps, 2000) / 20)
+        return max(36, min(steps, 2000) / 10)
 
     def show_data(self) -> None:
         super().show_data()
@@ -85,7 +98,7 @@ class LinePage(TwoClassPage):
     def present(self, until_change: bool) -> None:
         self.worker.play(False)
         self._make_room(1)
-        self.worker.ask(lambda run: cast(LineExperiment, run.experiment).present(until_change))
+        self.worker.ask(lambda run: present(run, until_change))
 
     def move_line(self, line: Floats) -> None:
         """Keep |w|, so that the next update moves the line about as far as the last one did."""
@@ -135,9 +148,7 @@ class LinePage(TwoClassPage):
         saved: dict[str, Any] = {"lr": model.learning_rate, "activation": model.activation}
         if model.bias:
             saved["bias"] = True
-        if len(classes := self.data.schema.classes) > 2 and set(model.schema.classes) < set(
-            classes
-        ):
+        if set(model.schema.classes) < set(self.data.schema.classes):
             saved["classes"] = model.schema.classes
         self.choices = self.choices | saved
         self.show_data()

@@ -24,7 +24,8 @@ class Projection:
         data, xi = snapshot.data, snapshot.examples.xi
         self.is_plane = data.schema.is_plane
         most = MOST_POINTS if self.is_plane else min(MOST_MOVING_POINTS, 300_000 // xi.shape[1])
-        self._most, self._drawn = max(most, 10), ()
+        self._most = max(most, 10)
+        self._drawn: object = None
         rows = thinned(np.arange(len(data)), self._most)
         if self.is_plane:
             points = data.x[rows[: 0 if data.name == DRAWN else None]]
