@@ -1,13 +1,14 @@
 """`nnstudio infer`: run a saved MLP on one typed row or on a file of them."""
 
 import argparse
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from nnstudio import api
 from nnstudio.arrays import Floats
 from nnstudio.cli.data_flags import reading_bar
 from nnstudio.cli.outcome import Outcome
@@ -15,8 +16,6 @@ from nnstudio.data import tictactoe
 from nnstudio.data.dataset import Schema
 from nnstudio.errors import InputError
 from nnstudio.experiments.mlp.model import Model, choose
-from nnstudio.files.json_files import load_model
-from nnstudio.files.tables import match_inputs, parse_inputs, read_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,32 +33,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Outcome:
-    model = load_model(args.model, _with_class_names)
+    model = api.load_model(args.model)
     if args.ttt_gt and (count := len(model.schema.features)) != 9:
         raise InputError(f"--ttt-gt needs a board of 9 inputs, and {args.model} takes {count}.")
     if args.softmax and not model.schema.classes:
         raise InputError(f"--softmax needs classes, and {args.model} predicts numbers.")
     if args.softmax and model.sizes[-1] > 1:  # one sigmoid is a probability already
         model = replace(model, output="softmax")
-    if args.input:
-        x = np.atleast_2d(parse_inputs(args.input, model.schema))
-    else:
-        with reading_bar() as progress:
-            x = match_inputs(read_table(args.data, progress), model.schema)
+    with reading_bar() as progress:
+        prediction = api.predict(model, args.input or args.data, progress)
 
-    outputs = model.outputs(x)
-    complete: Any = np.isfinite(outputs).all(axis=1).tolist()
-    answers = outputs.tolist()
-    if classes := model.schema.classes:
-        answers = [classes[k] for k in choose(outputs)]
-    elif outputs.shape[1] == 1:
-        answers = outputs[:, 0].tolist()
-    result = {
-        "outputs": [
-            row if ok else None for row, ok in zip(outputs.tolist(), complete, strict=True)
-        ],
-        "labels": [answer if ok else None for answer, ok in zip(answers, complete, strict=True)],
-    }
+    x, outputs, labels = prediction.inputs, prediction.outputs, prediction.labels
+    rows = zip(outputs.tolist(), labels, strict=True)
+    result = {"outputs": [None if label is None else row for row, label in rows], "labels": labels}
     boards: list[int | None] = [None] * len(x)
     if args.ttt_gt:
         boards = _boards(model.schema, x)
@@ -67,14 +53,6 @@ def run(args: argparse.Namespace) -> Outcome:
         result["ground_truth"] = [None if b is None else names[status[b]] for b in boards]
         result["reachable"] = [None if b is None else bool(tictactoe.REACHABLE[b]) for b in boards]
     return Outcome(result, _describe(model, x, outputs, boards, args.labels))
-
-
-def _with_class_names(content: Mapping[str, Any]) -> Model:
-    """A classic file names no classes. With 9 inputs and 3 outputs, it is about tic-tac-toe."""
-    model = Model.from_dict(content)
-    if content.get("data") is None and (model.sizes[0], model.sizes[-1]) == (9, 3):
-        return replace(model, schema=tictactoe.schema("multi"))
-    return model
 
 
 def _cells(schema: Schema, row: list[float]) -> list[Any]:

@@ -32,8 +32,9 @@ class Axes(pg.PlotWidget):
     def set_labels(self, x: str, y: str) -> None:
         if (x, y) != self._labels:
             self._labels = (x, y)
-            self.item.setLabel("bottom", html.escape(x))
-            self.item.setLabel("left", html.escape(y))
+            for side, text in (("bottom", x), ("left", y)):
+                self.item.setLabel(side, html.escape(text))
+                self.item.getAxis(side).resizeEvent()  # centres the label
 
     def set_extent(self, left: float, right: float, bottom: float, top: float) -> None:
         if (left, right, bottom, top) != self._range:
