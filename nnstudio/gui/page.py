@@ -16,6 +16,7 @@ from nnstudio.data.drawing import Stroke
 from nnstudio.errors import InputError
 from nnstudio.gui.form import SettingsForm
 from nnstudio.gui.message_bar import MessageBar
+from nnstudio.gui.timeline import Timeline
 from nnstudio.gui.transport import Transport
 from nnstudio.gui.worker import Frame, Worker
 from nnstudio.runs.run import Run
@@ -38,9 +39,11 @@ class Page(QWidget):
     """
 
     experiment_type: ClassVar[Any]
+    trains_network: ClassVar[bool] = False  # whether its snapshots are an MLP's
 
     edited = Signal(object)  # the change, as given to `edit`
     replacing = Signal()  # the worker is about to be given a new run
+    summarized = Signal()  # the frame on screen has had its slow views and its message refreshed
 
     def __init__(self, data: Dataset | None = None, skip: Collection[str] = ()) -> None:
         super().__init__()
@@ -53,6 +56,7 @@ class Page(QWidget):
         self._accepted: tuple[dict[str, Any], Dataset | None] = ({}, data)
         self._drawn_at = self._summarized_at = -math.inf
         self._error_shown = False
+        self._rewinding = False
 
         self.worker = Worker()
         self.worker.posted.connect(self._schedule)
@@ -64,6 +68,7 @@ class Page(QWidget):
         self.form = SettingsForm(self.experiment_type.settings_type, skip)
         self.form.edited.connect(lambda name, value: self.choose({name: value}))
         self.messages = MessageBar()
+        self.timeline = Timeline(self)
         self.transport = Transport(self.experiment_type.step_name)
         self.transport.train.connect(self.toggle_training)
         self.transport.step.connect(self.step)
@@ -112,7 +117,7 @@ class Page(QWidget):
 
     def arrange(self, views: QWidget, *above_form: QWidget) -> None:
         """Lay out the page, and begin its first run. Call this last in `__init__`."""
-        panel = QWidget()
+        self.views, panel = views, QWidget()
         self.panel = QVBoxLayout(panel)
         self.panel.setContentsMargins(2, 2, 6, 2)
         for widget in (*above_form, self.form):
@@ -127,10 +132,10 @@ class Page(QWidget):
 
         layout = QGridLayout(self)
         layout.setContentsMargins(6, 6, 6, 2)
-        layout.addWidget(scroll, 0, 0, 3, 1)
-        for row, widget in enumerate((self.transport, views, self.messages)):
+        layout.addWidget(scroll, 0, 0, 4, 1)
+        for row, widget in enumerate((self.transport, self.timeline, views, self.messages)):
             layout.addWidget(widget, row, 1)
-        layout.setRowStretch(1, 1)
+        layout.setRowStretch(2, 1)
         self.show_data()
         self.restart()
         self.messages.show_text(WAITING)
@@ -177,7 +182,7 @@ class Page(QWidget):
             self.edit(stroke=stroke)
 
     def edit(self, **change: Any) -> None:
-        self._error_shown = False
+        self._move_on()
         self.worker.ask(lambda run: run.edit(**change))
         self.edited.emit(change)
 
@@ -188,7 +193,7 @@ class Page(QWidget):
         self.begin(lambda: Run(kind(settings, data)))
 
     def begin(self, make: Callable[[], Run]) -> None:
-        self._error_shown = False
+        self._move_on()
         self.replacing.emit()
         self.worker.begin(self.experiment_type, make)
 
@@ -200,6 +205,10 @@ class Page(QWidget):
         self.choices = {name: value for name, value in settings if value != usual[name]}
         self._work_out_settings()
         self.show_data()
+
+    def rewind(self, step: int) -> None:
+        self._rewinding = True
+        self.worker.seek(step)
 
     def reset(self) -> None:
         self.worker.play(False)
@@ -226,6 +235,11 @@ class Page(QWidget):
 
     # The rest is bookkeeping.
 
+    def _move_on(self) -> None:
+        """The user has done something to the run."""
+        self._error_shown = self._rewinding = False
+        self.timeline.leave()
+
     def _work_out_settings(self) -> None:
         fixed = self.fixed()
         values = self.defaults() | self.choices | {name: only for name, (only, _) in fixed.items()}
@@ -240,7 +254,7 @@ class Page(QWidget):
         if field := QApplication.focusWidget():
             field.clearFocus()
             field.setFocus()
-        self._error_shown = False
+        self._move_on()
         frame = self.frame
         if not frame or frame.generation != self.worker.generation:
             return
@@ -261,6 +275,8 @@ class Page(QWidget):
             return
         if not self.frame or frame.generation != self.frame.generation:
             self.transport.set_natural_pace(self.natural_pace(frame.steps))
+        if self._rewinding and (frame.settings != self.settings or frame.data is not self.data):
+            self.follow(frame.settings, frame.data)
         self.frame, self._accepted = frame, (self.choices, self.data)
         self._drawn_at = time.perf_counter()
         self.frames_drawn += 1
@@ -270,12 +286,14 @@ class Page(QWidget):
         if not (frame := self.frame):
             return
         self.transport.show_frame(frame, self._can_go_on(frame) and frame.stop != "diverged")
+        self.timeline.show_frame(frame)
         self.draw(frame.snapshot)
         if summary or not frame.playing:
             self._summarized_at = time.perf_counter()
             text, warning = self.summarize(frame.snapshot)
             if not self._error_shown:
                 self.messages.show_text(text, warning)
+            self.summarized.emit()
 
     def _recover(self, generation: int, error: Exception) -> None:
         """The worker kept its old run, so go back to the choices and data that belong to it."""

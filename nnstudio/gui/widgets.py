@@ -57,6 +57,14 @@ class Choice(QComboBox):
         self.setMinimumContentsLength(characters)
         self.setMaxVisibleItems(20)
 
+    def offer(self, texts: list[str]) -> None:
+        """Replace the items, keeping the chosen one if it is still among them."""
+        if texts != [self.itemText(index) for index in range(self.count())]:
+            chosen = self.currentText()
+            self.clear()
+            self.addItems(texts)
+            self.setCurrentText(chosen)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 

@@ -14,6 +14,7 @@ from nnstudio.files.places import RUN_SUFFIX
 from nnstudio.gui import theme
 from nnstudio.gui.data_picker import ask_for_table
 from nnstudio.gui.exchange import Exchange
+from nnstudio.gui.explore import add_explore_menu
 from nnstudio.gui.page import Page
 from nnstudio.gui.pages import Pages
 from nnstudio.gui.run_files import RunFiles
@@ -77,6 +78,8 @@ class MainWindow(QMainWindow):
         add(menu, "&New seed", "Ctrl+N", lambda: self.page.new_seed())
         menu.addSeparator()
         add(menu, "Restore &default settings", "", lambda: self.page.forget_choices())
+
+        add_explore_menu(self, bar.addMenu("&Explore"))
 
         menu = bar.addMenu("&View")
         for index in range(self.pages.count()):

@@ -11,7 +11,9 @@ from typing import Any
 
 from PySide6.QtCore import QThread, Signal
 
+from nnstudio.data.dataset import Dataset
 from nnstudio.experiments.base import Experiment
+from nnstudio.runs.checkpoints import Checkpoints
 from nnstudio.runs.run import CHUNK_SECONDS, Run
 
 _loading = threading.Lock()  # two threads must not import Numba at once
@@ -34,6 +36,9 @@ class Frame:
     steps: int
     stop: str | None
     playing: bool
+    furthest: int  # beyond `step` after a rewind
+    settings: Any
+    data: Dataset | None
 
 
 class Worker(QThread):
@@ -53,7 +58,9 @@ class Worker(QThread):
         self._run: Run | None = None
         self._run_generation = 0
         self._playing = False
-        self._until: int | None = None  # the step at which a single step ends
+        self._until: int | None = None  # where a single step or a replay ends
+        self._wanted = 0  # the last step sought
+        self._quiet_until = 0.0  # a short replay is not shown, so that dragging does not flicker
         self._pace = math.inf  # steps a second
         self._allowance = 0.0  # the step that the pace has let us reach
         self._clock = 0.0
@@ -67,16 +74,32 @@ class Worker(QThread):
             if generation == self.generation:  # or a newer request is waiting
                 load_kernels(kind)
                 self._run_generation = generation
-                self._run, self._until = make(), None
+                self._run = make()
+                self._run.checkpoints = Checkpoints()
+                self._playing, self._until = self._playing and self._until is None, None
                 self._restart_clock()
 
         self._commands.put(command)
 
     def play(self, playing: bool, one_step: bool = False) -> None:
         def command() -> None:
+            if playing and self._run:
+                self._run.branch()
             self._playing = playing
             self._until = self._run.experiment.step + 1 if one_step and self._run else None
             self._restart_clock()
+
+        self._commands.put(command)
+
+    def seek(self, step: int) -> None:
+        """Pause at an earlier step, or at a later one that a rewound run has already seen."""
+        self._wanted = step
+
+        def command() -> None:
+            self._quiet_until = time.perf_counter() + 0.3
+            if self._run and step == self._wanted:  # or the slider has moved on
+                self._run.rewind(step)
+                self._playing, self._until = self._run.experiment.step < step, step
 
         self._commands.put(command)
 
@@ -152,12 +175,15 @@ class Worker(QThread):
         """While training, a frame that the window has not yet collected is left alone."""
         if not self._run or not (replace or self._mailbox is None):
             return
+        if self._playing and time.perf_counter() < self._quiet_until:
+            return
         e = self._run.experiment
         if not replace and e.ticks == self._posted_ticks:
             return
         self._posted_ticks = e.ticks
         playing = self._playing and not self._until
-        frame = Frame(self._run_generation, e.snapshot(), e.step, e.steps, e.stop, playing)
+        progress = (e.step, e.steps, e.stop, playing, self._run.furthest)
+        frame = Frame(self._run_generation, e.snapshot(), *progress, e.settings, e.data)
         with self._lock:
             was_empty, self._mailbox = self._mailbox is None, frame
         if was_empty:

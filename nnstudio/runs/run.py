@@ -118,6 +118,13 @@ class Run:
                 self.experiment.history.reset(rows[rows[:, 0] <= nearest.step])
         self._repeat_due_edits()
 
+    def replay(self) -> "Run":
+        """The same run at its start, ready to make the same edits as it advances."""
+        twin = Run(type(self.experiment)(self.first_settings, self.first_data))
+        twin._future_edits = list(self.edits)
+        twin._repeat_due_edits()
+        return twin
+
     def branch(self) -> None:
         """Forget what lay ahead of a rewound run."""
         if self.checkpoints is not None and self._future_step:
@@ -125,5 +132,7 @@ class Run:
         self._future_edits, self._future_history, self._future_step = [], None, 0
 
     def _repeat_due_edits(self) -> None:
-        while self._future_edits and self._future_edits[0].ticks <= self.experiment.ticks:
-            self.repeat(self._future_edits.pop(0))
+        """Back at the furthest step, edits made in the unfinished step after it are due too."""
+        ticks, at_the_end = self.experiment.ticks, 0 < self._future_step <= self.experiment.step
+        while self._future_edits and (self._future_edits[0].ticks <= ticks or at_the_end):
+            self.repeat(self._future_edits.pop(0).model_copy(update={"ticks": ticks}))

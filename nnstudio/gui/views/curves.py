@@ -1,6 +1,8 @@
 """Draws a `Plot`, fast enough to do so at every frame however long its curves are."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -50,6 +52,7 @@ class _Marks(pg.GraphicsObject):
     def __init__(self) -> None:
         super().__init__()
         self.series: list[tuple[Series, Floats, Floats | None]] = []  # with points and band outline
+        self.ghosts = 0  # the first series, which are faint
         self.levels: list[float] = []
 
     def boundingRect(self) -> QRectF:
@@ -77,7 +80,8 @@ class _Marks(pg.GraphicsObject):
         for level in self.levels:
             ends = np.array([(box.left(), level), (box.right(), level)])
             painter.drawPolyline(_polygon(screen(ends)))
-        for series, points, _ in self.series:
+        for index, (series, points, _) in enumerate(self.series):
+            painter.setOpacity(0.22 if index < self.ghosts else 1)
             _paint_series(painter, series, screen(points), t)
 
 
@@ -109,8 +113,21 @@ class CurveView(QWidget):
         self.plot: Plot | None = None
         self.legend, self.axes, self._marks = Legend(), Axes(), _Marks()
         self._log = (False, False)
+        self._ghosts: list[tuple[Plot, Series]] = []
         self.axes.item.addItem(self._marks, ignoreBounds=True)
         stack(self, self.legend, self.axes)
+
+    def show_ghosts(self, plots: Sequence[Plot]) -> None:
+        """Curves of other runs. Those with our axes are drawn faintly behind our own."""
+        self._ghosts = [
+            (plot, replace(series, band=None, x=x, y=y))
+            for plot in plots
+            for series in plot.series
+            if series.style in ("line", "dashed", "marked line")
+            for x, y in [reduce(series.x, series.y, 400)]
+        ]
+        if self.plot:
+            self.show_plot(self.plot)
 
     def show_plot(self, plot: Plot) -> None:
         self.plot = plot
@@ -121,7 +138,10 @@ class CurveView(QWidget):
             self.axes.item.getAxis("left").setLogMode(plot.log_y)
 
         marks = self._marks
-        marks.series = [self._prepare(series) for series in plot.series]
+        labels = (plot.x_label, plot.y_label)
+        ghosts = [s for other, s in self._ghosts if (other.x_label, other.y_label) == labels]
+        marks.series = [self._prepare(series) for series in (*ghosts, *plot.series)]
+        marks.ghosts = len(ghosts)
         heights = np.array([level for _, level in plot.levels])
         marks.levels = self._on_axes(np.ones(len(heights)), heights)[:, 1].tolist()
         marks.update()

@@ -27,6 +27,7 @@ _ENDINGS = {
 
 
 class NetworkPage(Page):
+    trains_network = True
     data: Dataset
 
     def __init__(self, data: Dataset, skip: Collection[str] = ()) -> None:

@@ -1,0 +1,18 @@
+"""Windows that look deeper into a page's run. Each is imported and built when first asked for."""
+
+from typing import NamedTuple
+
+
+class ToolEntry(NamedTuple):
+    title: str
+    shortcut: str
+    where: str  # module in this package, and class
+    needs_network: bool  # whether it works only on pages that train an MLP
+
+
+TOOLS = {
+    "compare": ToolEntry("Compare runs", "Ctrl+K", "compare:CompareTool", False),
+    "worksheet": ToolEntry("Backprop worksheet", "Ctrl+B", "worksheet:WorksheetTool", True),
+    "inside": ToolEntry("Inside the network", "Ctrl+I", "inside:InsideTool", True),
+    "doctor": ToolEntry("Doctor", "Ctrl+H", "doctor:DoctorTool", True),
+}
