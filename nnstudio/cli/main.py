@@ -23,6 +23,8 @@ COMMANDS = {
     "xor": "train an MLP on the XOR table",
     "tictactoe": "train an MLP to judge tic-tac-toe positions",
     "infer": "run a saved MLP on new inputs",
+    "export": "write a saved MLP as ONNX",
+    "run": "go on with a saved run",
     "perceptron": "train one perceptron in phases, or predict with it",
     "perceptron-trials": "train many perceptrons, and count the phases that they need",
     "capacity": "measure how many random labels a perceptron can store",

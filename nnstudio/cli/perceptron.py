@@ -55,6 +55,8 @@ def run(args: argparse.Namespace) -> Outcome:
     model = load_model(args.load, Perceptron.from_dict) if args.load else None
     saved = {"lr": model.learning_rate, "activation": model.activation} if model else {}
     settings = read_settings(args, LineSettings, saved)
+    if args.save_run and not args.train:
+        raise InputError("--save-run needs --train: predicting makes no run.")
     if not args.train:
         return _predict(args, settings, model or _untrained(args.new, settings))
 
