@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QToolButton, QVBoxLayout, QWidget
@@ -77,6 +78,15 @@ class SettingsForm(QWidget):
     def show_only_if(self, relevant: bool, names: Collection[str]) -> None:
         for name in names:
             self._layouts[name].setRowVisible(self.fields[name], relevant)
+
+    def move_to_top(self, name: str) -> None:
+        layout = self._layouts[name]
+        caption = layout.labelForField(field := self.fields[name])
+        layout.takeRow(field)
+        layout.insertRow(0, caption, field)
+        self.fields = {name: field} | self.fields
+        for before, after in pairwise(self.fields.values()):
+            self.setTabOrder(before, after)
 
     def _unfold(self, open: bool) -> None:
         self._folded.setVisible(open)

@@ -13,6 +13,7 @@ from nnstudio.data.preprocessing import Preprocessing
 from nnstudio.data.tictactoe import (
     BOARDS,
     EMPTY,
+    LINES,
     MARKS,
     ONGOING,
     POSITIONS,
@@ -48,6 +49,15 @@ def importance(model: Model, boards: Ints) -> Floats:
     answers = outputs(model, np.stack([own, *(with_mark(boards, mark) for mark in MARKS)]))
     change = np.abs(answers[1:] - answers[0])  # of the three marks, the square's own adds 0
     return change.sum(axis=(0, 1), dtype=float).mean(axis=1) / (2 * len(boards))
+
+
+def likeness_to_a_line(weights: Floats) -> Floats:
+    """For each unit's nine weights, how far the weakest on some line exceeds all the others."""
+    on_line = (LINES[:, :, None] == np.arange(9)).any(axis=1)
+    three = weights[:, LINES]
+    weakest = np.maximum(three.min(axis=2), -three.max(axis=2))  # all three of one sign
+    others = np.where(on_line, 0, np.abs(weights[:, None])).max(axis=2)
+    return (weakest - others).max(axis=1)
 
 
 def move_values(model: Model, boards: Ints) -> Floats:

@@ -36,13 +36,13 @@ _MODERN = {
     "lr_decay": 0.02,
     "batch": 64,
     "epochs": 200,
-    "weight_decay": 0.0001,
+    "weight_decay": 0.0003,  # fades idle weights, so that line detectors stand out
     "scale": "none",
 }
 PRESETS: dict[str, dict[str, Any]] = {
     "classic": _CLASSIC,
     "modern": _MODERN,
-    "draws": _MODERN | {"one_hot": True},
+    "draws": _MODERN | {"one_hot": True, "weight_decay": 0.0001},
     "recipe-binary": CLASSIC
     | {"mode": "binary", "hidden": (64,), "epochs": 60, "lr": 0.25, "batch": 128}
     | {"lr_decay": 0.002, "target": 0.95},

@@ -87,7 +87,10 @@ class MlpPage(NetworkPage):
             self._slice.draw_field(self.boundary, model)
             self._slice.draw_network(self.network, model)
         self.weights.show_panels(weight_panels(model))
-        self.deck.offer(self.confusion, bool(model.schema.classes and len(problem.training)))
+        countable = bool(model.schema.classes and len(problem.training))
+        self.deck.offer(self.confusion, countable)
+        if not countable:
+            self.rows.close()
 
     def show_report(self, snapshot: Snapshot, report: dict[str, Any]) -> None:
         self.confusion.show_report(snapshot, report)

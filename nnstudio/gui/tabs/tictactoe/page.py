@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from nnstudio.arrays import Floats, Ints
 from nnstudio.data import tictactoe as rules
@@ -48,6 +48,7 @@ class TicTacToePage(NetworkPage):
         self.preset.activated.connect(self._use_preset)
         preset_row = QWidget()
         add_row(form_layout(preset_row), "Preset", self.preset)
+        self.form.move_to_top("mode")
 
         self.game, self.confusion, self.gallery = Game(), ConfusionCard(), GalleryView()
         self.units, self.importance = HeatmapView(square_cells=True), HeatmapView(square_cells=True)
@@ -55,7 +56,10 @@ class TicTacToePage(NetworkPage):
         self.mark.addItems(["empty", "X", "O"])
         self.mark.setCurrentText("X")
         self.mark.hide()
-        self.units_card = Card("Hidden units", self.units, self.mark)
+        self.lines_first = QCheckBox("lines first")
+        self.lines_first.setToolTip("Sort the units by how much their weights look like a line")
+        self.lines_first.toggled.connect(lambda: self.redraw())
+        self.units_card = Card("Hidden units", self.units, self.lines_first, self.mark)
         self.importance_card = Card("Importance", self.importance)
         self.gallery_card = Card("Misclassified", self.gallery)
         for signal in (self.game.changed, self.confusion.changed, self.mark.activated):
@@ -98,12 +102,12 @@ class TicTacToePage(NetworkPage):
         super().draw(snapshot)
         with np.errstate(all="ignore"):  # a diverging network overflows
             self.game.show_model(snapshot.model, snapshot.settings.mode)
+            self._show_units(snapshot.model)
 
     def show_report(self, snapshot: Snapshot, report: dict[str, Any]) -> None:
         self.confusion.show_report(snapshot, report)
         self._show_boards(snapshot.model.schema.classes)
         with np.errstate(all="ignore"):
-            self._show_units(snapshot.model)
             self._show_importance(snapshot.model)
 
     def summarize(self, snapshot: Any) -> tuple[str, bool]:
@@ -113,7 +117,7 @@ class TicTacToePage(NetworkPage):
             with np.errstate(all="ignore"):
                 share = analysis.optimal_share(snapshot.model, boards)
             which = "all" if boards is analysis.UNFINISHED else "a sample of"
-            text += f" Its move is optimal in {share:.1%} of {which} {len(boards):,} unfinished"
+            text += f" Its move is optimal in {share:.2%} of {which} {len(boards):,} unfinished"
             text += " positions."
         return text, warning
 
@@ -126,17 +130,19 @@ class TicTacToePage(NetworkPage):
         )
 
     def _show_units(self, model: Model) -> None:
-        weights, one_hot = model.weights[0][:MOST_UNITS], model.sizes[0] > 9
+        weights, one_hot = model.weights[0], model.sizes[0] > 9
         self.mark.setVisible(one_hot)
         if one_hot:
             weights = weights[:, self.mark.currentIndex() :: 3]
-        title, names = "Hidden units", [f"Unit {j + 1}" for j in range(len(weights))]
-        if len(model.weights) == 1:
-            title, names = "Output units", model.unit_names()[1]
-        elif len(weights) < model.sizes[1]:
-            title += f", {len(weights)} of {model.sizes[1]}"
+        order = np.arange(len(weights))
+        if self.lines_first.isChecked():
+            order = np.argsort(-analysis.likeness_to_a_line(weights))
+        title = "Hidden units" if len(model.weights) > 1 else "Output units"
+        if len(order) > MOST_UNITS:
+            title += f", {MOST_UNITS} of {len(order)}"
         self.units_card.heading.setText(title)
-        self.units.show_panels(list(map(square_panel, names, weights)))
+        panels = [square_panel(f"Unit {j + 1}", weights[j]) for j in order[:MOST_UNITS]]
+        self.units.show_panels(panels)
 
     def _show_importance(self, model: Model) -> None:
         boards = affordable(model, rules.POSITIONS)
