@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--preset",
         choices=PRESETS,
         type=str.lower,
-        help="course: η = 0.05; overfitting: P = 100; theory: Saad and Solla; surfaces: N = 2",
+        help="a set of values for other flags: course has η = 0.05, theory adds Saad and Solla",
     )
     add_settings(parser, CommitteeSettings, _DEFAULTS)
     add_settings(parser, TableOptions, skip=["task"])

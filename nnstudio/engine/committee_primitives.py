@@ -75,7 +75,9 @@ def fields(w: Floats, xi: Floats, x: Floats) -> None:
             j, k = _pair(units, len(w))
             w_j, w_k = row(w, j), row(w, k)
             js = jt = ks = kt = like(w_j[0], 0)
+            later = row(xi, s + 4 + units % 2)  # only fetched, so it may lie past the end
             for i in range(len(w_j)):
+                prefetch(later, i)
                 js, jt = fma(w_j[i], xi_s[i], js), fma(w_j[i], xi_t[i], jt)
                 ks, kt = fma(w_k[i], xi_s[i], ks), fma(w_k[i], xi_t[i], kt)
             x[j, s], x[j, t], x[k, s], x[k, t] = total(js), total(jt), total(ks), total(kt)

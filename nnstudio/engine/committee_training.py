@@ -107,7 +107,7 @@ def rate(plan: Plan, eta: float, epoch: int) -> float:
 
 @inline
 def share(plan: Plan, tick: int, pieces: int, lead: int) -> range:
-    """Which of an epoch's pieces of work fall to this tick, doing each up to `lead` ticks early."""
+    """Which of an epoch's pieces fall to this tick. A `lead` below its ticks moves all earlier."""
     part, parts = tick % plan.ticks_per_epoch, plan.ticks_per_epoch
     return range((pieces * part + lead) // parts, (pieces * (part + 1) + lead) // parts)
 

@@ -22,7 +22,9 @@ def diagnose(snapshot: Snapshot) -> list[Finding]:
     findings = []
     if test_error > USEFUL * baseline > 0:
         verdict = "no better" if test_error >= baseline else "hardly better"
-        advice = "" if overfits else " Try a smaller η, or let v learn."
+        advice = (
+            "" if overfits else f" Try a smaller η{'' if s.adaptive_v else ', or let v learn'}."
+        )
         message = (
             f"E_gen = {test_error:.3g} is {verdict} than always giving the same answer"
             f" ({baseline:.3g}).{advice}"

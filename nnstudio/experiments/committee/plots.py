@@ -85,10 +85,14 @@ def learning_curve(snapshot: Snapshot, log_y: bool = True) -> Plot:
     """The latest E and E_gen against P."""
     compared = snapshot.compared("p")
     p, scores = np.array(list(compared)), snapshot.errors[:, list(compared.values())]
+    # A few examples are learned by heart, to an E so small that it would squash a logarithmic axis.
+    floor = np.fmin.reduce(scores[1], axis=None) / 100 if log_y else 0
     series = []
     for colour, (label, runs) in enumerate(zip(LABELS.values(), scores, strict=True)):
-        band = (runs.min(axis=1), runs.max(axis=1)) if snapshot.settings.runs > 1 else None
-        series.append(Series(label, p, runs.mean(axis=1), colour, "marked line", band))
+        mean, seen = runs.mean(axis=1), np.maximum(runs, floor)
+        band = (seen.min(axis=1), seen.max(axis=1)) if snapshot.settings.runs > 1 else None
+        mean[mean < floor] = np.nan
+        series.append(Series(label, p, mean, colour, "marked line", band))
     return Plot("training examples P", "error", tuple(series), _baseline(snapshot), True, log_y)
 
 

@@ -141,6 +141,7 @@ TABLE_ONLY = ("scale", "shuffle")
 PRESETS: dict[str, dict[str, Any]] = {
     "course": {"eta": 0.05, "p": 2000, "q": 100},
     "overfitting": {"eta": 0.05, "p": 100, "q": 100, "runs": 10},
+    "plateau": {"n": 300, "k": 3, "teacher_k": 3, "p": 6000, "eta": 0.0003, "epochs": 200},
     "theory": {
         "activation": "erf",
         "fresh": True,

@@ -19,7 +19,6 @@ from nnstudio.experiments.committee.settings import (
     suggested,
 )
 from nnstudio.experiments.committee.snapshot import Snapshot
-from nnstudio.experiments.committee.table import survey
 from nnstudio.gui.form import add_row, form_layout
 from nnstudio.gui.page import Page
 from nnstudio.gui.tabs.committee.picker import SourcePicker
@@ -28,10 +27,11 @@ from nnstudio.gui.widgets import Choice, button
 from nnstudio.runs.committee_doctor import diagnose
 from nnstudio.settings import Seeded
 
-SLOW_MOTION = 5  # a teacher's suggested η is divided by this, so that the plateau can be watched
+SLOW_MOTION = 10  # a teacher's suggested η is divided by this, so that the plateau can be watched
 _TITLES = {
     "course": "Course: η = 0.05",
     "overfitting": "Overfitting: P = 100",
+    "plateau": "A long plateau",
     "theory": "Saad–Solla theory",
     "surfaces": "Surfaces: N = 2",
 }
@@ -41,6 +41,7 @@ _NO_COMPARISON: dict[str, Any] = {"compare_p": (), "compare_eta": ()}
 
 class CommitteePage(Page):
     experiment_type = CommitteeExperiment
+    views: CommitteeViews
 
     def __init__(self) -> None:
         super().__init__()
@@ -72,7 +73,10 @@ class CommitteePage(Page):
         return result
 
     def defaults(self) -> dict[str, Any]:
-        values = suggested(self.data, self.choices) | {"epochs": 200}
+        try:
+            values = suggested(self.data, self.choices) | {"epochs": 200}
+        except InputError:  # a bad choice or an unfit table, which is refused further on
+            return {}
         if self.data is None:
             values["eta"] = float(f"{values['eta'] / SLOW_MOTION:.2g}")
         return values
@@ -98,12 +102,6 @@ class CommitteePage(Page):
         self.picker.open(path)
 
     def use_data(self, data: Dataset | None) -> None:
-        try:
-            if data is not None:
-                survey(data)
-        except InputError as error:
-            self.show_error(str(error))
-            return
         self.choices = {k: v for k, v in self.choices.items() if k not in _SUITED_TO_THE_DATA}
         super().use_data(data)
 

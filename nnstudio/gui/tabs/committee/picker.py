@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from nnstudio.data.dataset import Dataset
-from nnstudio.gui.background import BackgroundJob, Progress
+from nnstudio.gui.background import Progress
 from nnstudio.gui.data_picker import DataPicker
 from nnstudio.gui.page import Page
 
@@ -18,6 +18,7 @@ class SourcePicker(DataPicker):
         self.source.addItem("Inputs and targets…", PAIR)
 
     def pick(self, name: str) -> None:
+        self._reading.abandon()
         if name == TEACHER:
             self._page.use_data(None)
         elif name == PAIR:
@@ -36,7 +37,7 @@ class SourcePicker(DataPicker):
             return load_pair(inputs, targets, progress=progress)
 
         page = self._page
-        BackgroundJob(page, f"Reading {inputs.name}", read, page.use_data, page.show_error)
+        self._reading.start(f"Reading {inputs.name}", read, page.use_data, page.show_error)
 
     def show_data(self) -> None:
         super().show_data()

@@ -64,7 +64,7 @@ class CommitteeViews(QWidget):
             self.rates: Card("Learning rates", self.rates),
         }
         cards = (Card("Error", self.errors, self.log_x, self.log_y), *self._optional.values())
-        top = beside(*((card, 1) for card in cards))
+        top = beside(*((card, 5 if card.view is self.surfaces else 4) for card in cards))
         bottom = beside(
             (Card("Weights", self._weights, self.style_chooser), 4),
             (Card("Output against target", self.outputs), 3),
