@@ -72,6 +72,8 @@ class Roles(_ImportModel):
             return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
         if role == Role.DisplayRole and what in (NAME, READ_AS):
             return self.table.names[k] if what == NAME else self._read_as(k)
+        if role == Role.BackgroundRole and what in (TARGET, IGNORE):
+            return theme.shade(GREY, 0.25)  # or an empty box is invisible in the dark theme
         if role == Role.ToolTipRole and what == NAME:
             return tip(self.table.names[k])
         return theme.faint() if role == Role.ForegroundRole and k not in self.used else None

@@ -19,20 +19,20 @@ class OverlayDialog(QDialog):
         self._folder: Path | None = None
         self._job = LatestJob(self)
         declared = OverlaySettings.declarations()
-        self.prefix = QLineEdit(placeholderText="any file name")
-        self.prefix.setAccessibleName("Prefix")
-        self.prefix.setToolTip(declared["prefix"].help)
-        self.prefix.textChanged.connect(self._read)
-        self.metric = Choice("Metric", declared["metric"].help)
-        self.metric.addItems(declared["metric"].choices)
-        self.metric.currentIndexChanged.connect(self._read)
+        self.prefix_box = QLineEdit(placeholderText="any file name")
+        self.prefix_box.setAccessibleName("Prefix")
+        self.prefix_box.setToolTip(declared["prefix"].help)
+        self.prefix_box.textChanged.connect(self._read)
+        self.metric_box = Choice("Metric", declared["metric"].help)
+        self.metric_box.addItems(declared["metric"].choices)
+        self.metric_box.currentIndexChanged.connect(self._read)
         self.curves, self.notes = CurveView(), Notes("Files", 4)
         self.card = Card("Overlay", self.curves)
 
         choose = button("&Folder…", "The folder that holds the CSV files", self.ask_for_folder)
         choose.setAutoDefault(False)
         controls = QHBoxLayout()
-        for widget in (choose, label("Prefix"), self.prefix, label("Metric"), self.metric):
+        for widget in (choose, label("Prefix"), self.prefix_box, label("Metric"), self.metric_box):
             controls.addWidget(widget)
         layout = QVBoxLayout(self)
         layout.addLayout(controls)
@@ -57,7 +57,7 @@ class OverlayDialog(QDialog):
     def _read(self) -> None:
         if folder := self._folder:
             settings = OverlaySettings.make(
-                prefix=self.prefix.text(), metric=self.metric.currentText()
+                prefix=self.prefix_box.text(), metric=self.metric_box.currentText()
             )
             self._job.start(
                 "Reading curves", lambda p: overlay(folder, settings, p), self._show, self._refuse

@@ -7,12 +7,22 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPen, QRegion
+from PySide6.QtGui import (
+    QImage,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPainterPath,
+    QPdfWriter,
+    QPen,
+    QRegion,
+)
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QGraphicsItem, QWidget
 
 from nnstudio.files import figures
 from nnstudio.gui import theme
+from nnstudio.gui.pen import Pen
 from nnstudio.gui.views.axes import Axes
 from nnstudio.gui.views.canvas import Canvas
 from nnstudio.gui.views.curves import CurveView
@@ -22,6 +32,7 @@ from nnstudio.plots import Plot
 PNG_SCALE = 3  # pixels for each one on screen
 PNG_DPI = 250
 _MARGIN = 10
+_DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 
 def plot_of(card: Card) -> Plot | None:
@@ -32,10 +43,17 @@ def plot_of(card: Card) -> Plot | None:
     return views[0].plot
 
 
+def title_of(card: Card) -> str:
+    """With what is chosen beside the heading, since a picture has no controls."""
+    boxes = card.findChildren(QComboBox, options=_DIRECT)
+    chosen = [box.currentText() for box in boxes if not (box.isHidden() or isinstance(box, Pen))]
+    return card.heading.text() + "".join(f" ({text})" for text in chosen if text)
+
+
 def picture(card: Card, kind: str) -> Callable[[], bytes]:
     """Capture a card now. The slow part is left to the result, which any thread may call."""
     if plot := plot_of(card):
-        return partial(figures.render, [plot], card.heading.text(), kind, PNG_DPI)
+        return partial(figures.render, [plot], title_of(card), kind, PNG_DPI)
     size = card.view.size() + QSize(2 * _MARGIN, 2 * _MARGIN + card.heading.minimumHeight())
     if kind == "png":
         image = QImage(size * PNG_SCALE, QImage.Format.Format_RGB32)
@@ -97,11 +115,11 @@ class _Printer(QPainter):
     """Views paint for the screen. This keeps their look at any magnification."""
 
     def setPen(self, pen: Any) -> None:
-        """A hairline is one pixel wide on screen, and next to invisible on paper."""
-        if isinstance(pen, QPen) and pen.isCosmetic():
-            pen = QPen(pen)
-            pen.setWidthF((pen.widthF() or 1) * self.device().devicePixelRatioF())
-            pen.setCosmetic(True)
+        """A width in pixels would vanish on paper, and many SVG viewers get it wrong."""
+        pen = QPen(pen)
+        if pen.isCosmetic():
+            pen.setWidthF((pen.widthF() or 1) / (abs(self.transform().determinant()) ** 0.5 or 1))
+            pen.setCosmetic(False)
         super().setPen(pen)
 
     def drawImage(self, box: Any, image: Any, *source: Any) -> None:  # type: ignore[override]
@@ -109,11 +127,10 @@ class _Printer(QPainter):
         smooth = self.testRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         if source:
             image = image.copy(QRectF(*source).toRect())
-        size = self.transform().mapRect(QRectF(box)).size().toSize() * PNG_SCALE
-        mode = Qt.TransformationMode.SmoothTransformation
-        if not smooth:
-            mode = Qt.TransformationMode.FastTransformation
-        super().drawImage(box, image.scaled(size / (3 if smooth else 1), mode=mode))
+        size = self.transform().mapRect(QRectF(box)).size().toSize()
+        if smooth:
+            image = image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
+        super().drawImage(box, image if smooth else image.scaled(size * PNG_SCALE))
 
 
 def _paint_card(device: QPaintDevice, card: Card, size: QSize) -> None:
@@ -121,7 +138,7 @@ def _paint_card(device: QPaintDevice, card: Card, size: QSize) -> None:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.fillRect(QRect(QPoint(), size), theme.paper())
         heading, width = card.heading, card.view.width()
-        title = heading.fontMetrics().elidedText(heading.text(), Qt.TextElideMode.ElideRight, width)
+        title = heading.fontMetrics().elidedText(title_of(card), Qt.TextElideMode.ElideRight, width)
         painter.setPen(theme.ink())
         painter.setFont(heading.font())
         painter.drawText(_MARGIN, _MARGIN + heading.fontMetrics().ascent(), title)
@@ -133,16 +150,16 @@ def _paint_widget(painter: QPainter, widget: QWidget) -> None:
     """A widget and its children, but for controls and for what only the mouse brings out."""
     painter.save()
     painter.setFont(widget.font())
-    painter.setClipRect(widget.rect(), Qt.ClipOperation.IntersectClip)
+    outline = QPainterPath()  # since the SVG engine takes no notice of a clip that is a rectangle
+    outline.addRect(widget.rect())
+    painter.setClipPath(outline)
     if isinstance(widget, Axes):
         _paint_axes(painter, widget)
     elif isinstance(widget, Canvas):
         widget.paint(painter)
     else:
         widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag(0))
-        for child in widget.findChildren(
-            QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly
-        ):
+        for child in widget.findChildren(QWidget, options=_DIRECT):
             if not (child.isHidden() or isinstance(child, QAbstractButton | QComboBox)):
                 painter.translate(child.pos())
                 _paint_widget(painter, child)
@@ -159,9 +176,12 @@ def _paint_axes(painter: QPainter, axes: Axes) -> None:
             item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         for item in scatters:
             item.setExportMode(True, {"antialias": True})
+        for side in ("left", "bottom"):  # these are replayed from a recording, past `_Printer`
+            axes.item.getAxis(side).setPen(QPen(theme.faint(), 1))
         axes.render(painter, QRectF(axes.rect()), axes.viewport().rect())
     finally:
         for item, mode in caches.items():
             item.setCacheMode(mode)
         for item in scatters:
             item.setExportMode(False)
+        axes.apply_theme()

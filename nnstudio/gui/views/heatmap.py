@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -32,6 +33,7 @@ class Panel:
 class HeatmapView(Canvas):
     def __init__(self, square_cells: bool = False) -> None:
         super().__init__()
+        self.labels = ("", "")  # what runs across a panel, and what runs down it
         self.panels: Sequence[Panel] = ()
         self.limit = 1.0
         self._square_cells = square_cells
@@ -48,7 +50,11 @@ class HeatmapView(Canvas):
             return
         line = self.fontMetrics().height()
         bar_width = 18 + self.fontMetrics().horizontalAdvance("-0.000")
-        self._boxes, titled = self._lay_out(self.width() - bar_width - 4, self.height() - 2, line)
+        below, left = (line * bool(text) for text in self.labels)
+        width, height = self.width() - bar_width - 4 - left, self.height() - 2 - below
+        boxes, titled = self._lay_out(width, height, line)
+        self._boxes = [box.translated(left, 0) for box in boxes]
+        self._paint_labels(painter, line)
         for panel, box in zip(self.panels, self._boxes, strict=True):
             painter.drawImage(box, theme.image(theme.signed_pixels(panel.shown / self.limit)))
             painter.setPen(theme.rule())
@@ -88,6 +94,18 @@ class HeatmapView(Canvas):
                 box.moveCenter(middle)
             boxes.append(QRectF(box.toRect()))
         return boxes, titled
+
+    def _paint_labels(self, painter: QPainter, line: int) -> None:
+        whole, (across, down) = reduce(QRectF.united, self._boxes), self.labels
+        painter.save()
+        painter.setPen(theme.faint())
+        reach = min(whole.center().x(), self.width() - whole.center().x())
+        under = QRectF(whole.center().x() - reach, whole.bottom() + 2, 2 * reach, line)
+        self.write(painter, under, across, _CENTRE)
+        painter.translate(whole.left() - line - 1, whole.bottom())
+        painter.rotate(-90)
+        self.write(painter, QRectF(0, 0, whole.height(), line), down, _CENTRE)
+        painter.restore()
 
     def _paint_numbers(self, painter: QPainter, values: Floats, box: QRectF) -> None:
         """Where the cells are large enough."""

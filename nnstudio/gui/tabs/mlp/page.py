@@ -47,6 +47,7 @@ class MlpPage(NetworkPage):
         super().__init__(builtin.load("xor"))
         self.picker = DataPicker(self, ["xor", *builtin.SHAPES, *builtin.TABLES, DRAWN])
         self.boundary, self.network, self.weights = BoundaryView(), NetworkView(), HeatmapView()
+        self.weights.labels = ("from input or unit", "to unit")
         self.pen, self.axis_chooser = Pen(self, self.boundary), AxisChooser()
         self.axis_chooser.changed.connect(lambda: self.redraw())
         self._slice: Slice | None = None
