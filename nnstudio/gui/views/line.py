@@ -15,7 +15,7 @@ from nnstudio.gui.guard import guarded
 from nnstudio.gui.views.boundary import BoundaryView
 
 _REACH = 7  # pixels within which the mouse takes hold of the line
-_HANDLE, _ARROW = 4.5, 55  # pixels
+_HANDLE, _ARROW, _SHORTEST = 4.5, 55, 50  # pixels
 _CHOSEN, _SUPPORT = 5, 2  # in plots.COLOURS
 
 
@@ -80,12 +80,13 @@ class _Overlay(pg.GraphicsObject):
         box = self.frame()[2].adjusted(10, 10, -10, -10)
         low, high = np.array([(box.left(), box.top()), (box.right(), box.bottom())])
         foot, normal = self._in_pixels(self.marks.line) or ((low + high) / 2, np.array([0, -1]))
-        reach = 0.25 * (high - low).min()
-        along = reach * np.array([-normal[1], normal[0]])
-        ends = np.array([foot - along, foot + along])
-        if (np.abs(ends.clip(low, high) - ends) < 1e-6).all():
-            return ends
-        return foot.clip(low + np.abs(along), high - np.abs(along)) + np.array([-along, along])
+        along = np.array([-normal[1], normal[0]])
+        crossings = (np.array([low, high]) - foot) / np.where(along == 0, 1e-12, along)
+        enters, leaves = crossings.min(axis=0).max(), crossings.max(axis=0).min()
+        if leaves - enters > _SHORTEST:
+            return foot + np.outer(enters + np.array([0.15, 0.85]) * (leaves - enters), along)
+        half = _SHORTEST / 2 * along
+        return foot.clip(low + np.abs(half), high - np.abs(half)) + np.array([-half, half])
 
     @guarded
     def paint(self, painter: QPainter, *_: Any) -> None:
@@ -99,7 +100,7 @@ class _Overlay(pg.GraphicsObject):
             self._paint_line(painter, marks.line + np.array([0, 0, side]), pen)
         self._paint_line(painter, marks.line, QPen(theme.ink(), 2))
         if placed := self._in_pixels(marks.line):
-            self._paint_arrow(painter, *placed)
+            self._paint_arrow(painter, self.handles().mean(axis=0), placed[1])
 
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for points, colour, radius in ((marks.support, _SUPPORT, 10), (marks.chosen, _CHOSEN, 13)):
