@@ -26,8 +26,9 @@ from nnstudio.experiments.mlp.model import Model as Model
 from nnstudio.experiments.mlp.model import choose
 from nnstudio.experiments.mlp.settings import MlpSettings, suggested
 from nnstudio.files import json_files, tables
-from nnstudio.files.tables import Progress, TableOptions
+from nnstudio.files.tables import ReadOptions, TableOptions
 from nnstudio.files.tables.matrices import from_arrays
+from nnstudio.files.tables.table import Progress
 from nnstudio.runs.doctor import diagnose
 from nnstudio.runs.record import Record
 from nnstudio.runs.run import Run
@@ -202,16 +203,27 @@ class Prediction:
     labels: list[Any]  # a class's name, or the predicted numbers; None for a row with a gap
 
 
-def predict(model: Model, rows: Any, progress: Progress | None = None) -> Prediction:
-    """Run an MLP on a file, a data set, rows of raw values, or one such row."""
-    x = _inputs(_mlp(model), rows, progress)
+def predict(
+    model: Model, rows: Any, progress: Progress | None = None, **options: Any
+) -> Prediction:
+    """Run an MLP on a file, a data set, rows of raw values, or one such row.
+
+    `options` say where in a file the table is: `sheet` and `header`.
+    """
+    schema, where = _mlp(model).schema, ReadOptions.make(**options)
+    if isinstance(rows, str | os.PathLike):
+        x = tables.match_inputs(tables.read_table(Path(rows), progress, where), schema)
+    elif options:
+        raise InputError(f"--{min(options)} applies only to files.")
+    else:
+        x = _inputs(model, rows)
     outputs = model.outputs(x)
-    if classes := model.schema.classes:
-        labels = [classes[k] for k in choose(outputs)]
+    if classes := schema.classes:
+        labels: list[Any] = [classes[k] for k in choose(outputs)]
     else:
         labels = (outputs[:, 0] if outputs.shape[1] == 1 else outputs).tolist()
     for row in np.flatnonzero(~np.isfinite(outputs).all(axis=1)):
-        labels[row] = None  # type: ignore[call-overload]
+        labels[row] = None
     return Prediction(x, outputs, labels)
 
 
@@ -223,10 +235,8 @@ def _mlp(model: object) -> Model:
     return model
 
 
-def _inputs(model: Model, rows: Any, progress: Progress | None) -> Floats:
+def _inputs(model: Model, rows: Any) -> Floats:
     schema = model.schema
-    if isinstance(rows, str | os.PathLike):
-        return tables.match_inputs(tables.read_table(Path(rows), progress), schema)
     if isinstance(rows, Dataset):
         if not model.suits(rows.schema):
             raise InputError(f"{rows.name} has other features or classes than the model has.")

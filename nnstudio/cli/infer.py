@@ -11,11 +11,13 @@ import numpy as np
 from nnstudio import api
 from nnstudio.arrays import Floats
 from nnstudio.cli.data_flags import reading_bar
+from nnstudio.cli.flags import add_settings, given
 from nnstudio.cli.outcome import Outcome
 from nnstudio.data import tictactoe
 from nnstudio.data.dataset import Schema
 from nnstudio.errors import InputError
 from nnstudio.experiments.mlp.model import Model, choose
+from nnstudio.files.tables import ReadOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     rows = parser.add_mutually_exclusive_group(required=True)
     rows.add_argument("--input", nargs="+", metavar="X", help="one value for each feature")
     rows.add_argument("--data", type=Path, metavar="FILE", help="a table, with or without targets")
+    add_settings(parser, ReadOptions)
     parser.add_argument("--labels", action="store_true", help="also print the name of the class")
     parser.add_argument(
         "--ttt-gt", action="store_true", help="also judge each tic-tac-toe board by the rules"
@@ -41,7 +44,9 @@ def run(args: argparse.Namespace) -> Outcome:
     if args.softmax and model.sizes[-1] > 1:  # one sigmoid is a probability already
         model = replace(model, output="softmax")
     with reading_bar() as progress:
-        prediction = api.predict(model, args.input or args.data, progress)
+        prediction = api.predict(
+            model, args.input or args.data, progress, **given(args, ReadOptions)
+        )
 
     x, outputs, labels = prediction.inputs, prediction.outputs, prediction.labels
     rows = zip(outputs.tolist(), labels, strict=True)

@@ -27,11 +27,11 @@ _ACTIVATIONS = {
     "softmax": "Softmax",
 }
 _EXTRAS = {  # the operator, and the columns that it takes
-    "x2": ("Mul", 0, 0),
-    "y2": ("Mul", 1, 1),
-    "xy": ("Mul", 0, 1),
-    "sinx": ("Sin", 0),
-    "siny": ("Sin", 1),
+    "x2": ("Mul", [0, 0]),
+    "y2": ("Mul", [1, 1]),
+    "xy": ("Mul", [0, 1]),
+    "sinx": ("Sin", [0]),
+    "siny": ("Sin", [1]),
 }
 
 
@@ -84,7 +84,7 @@ def _inputs(graph: _Graph, model: Model, x: str) -> tuple[str, str]:
     if steps.extras:
         extras = [
             graph.add(operator, *(graph.columns(x, [column]) for column in columns))
-            for operator, *columns in map(_EXTRAS.__getitem__, steps.extras)
+            for operator, columns in (_EXTRAS[extra] for extra in steps.extras)
         ]
         x = graph.add("Concat", x, *extras, axis=1)
     if steps.inputs.mean:

@@ -20,12 +20,11 @@ from nnstudio.data.dataset import Dataset, Schema
 from nnstudio.errors import InputError, validated
 from nnstudio.experiments.registry import KINDS, experiment_type
 from nnstudio.files.atomic import replacing
-from nnstudio.files.places import RUN_SUFFIX, data_folder
+from nnstudio.files.places import RUN_INDEX, RUN_SUFFIX, data_folder
 from nnstudio.runs.record import Record
 from nnstudio.runs.run import Edit, Run
 
 FORMAT, FORMAT_VERSION = "nnstudio run", 1
-INDEX = "run.json"
 MAX_BYTES = 2_000_000_000  # of everything, unpacked
 MAX_INDEX_BYTES = 400_000_000
 MAX_MEMBERS = 1000
@@ -78,7 +77,7 @@ def write_record(path: Path, record: Record) -> None:
     if len(text) > MAX_INDEX_BYTES or len(text) + record.size > MAX_BYTES - 10**6:
         raise InputError(f"Cannot write {path}: the run is too large. Save its model instead.")
     with replacing(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(INDEX, text)
+        archive.writestr(RUN_INDEX, text)
         for name, array in record.arrays().items():
             archive.compression = ZIP_DEFLATED if array.nbytes < MAX_PACKED_BYTES else ZIP_STORED
             with archive.open(f"{name}.npy", "w") as member:
@@ -152,18 +151,18 @@ def _unpack(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
 
 def _read_index(archive: ZipFile) -> dict[str, Any]:
     members = archive.infolist()
-    if INDEX not in archive.namelist() or len(members) > MAX_MEMBERS:
+    if RUN_INDEX not in archive.namelist() or len(members) > MAX_MEMBERS:
         raise InputError(_FOREIGN)
     if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
         raise InputError("it is packed in a way that nnstudio does not use")
-    index_size = archive.getinfo(INDEX).file_size
+    index_size = archive.getinfo(RUN_INDEX).file_size
     for size, limit, what in (
         (sum(member.file_size for member in members), MAX_BYTES, "it"),
-        (index_size, MAX_INDEX_BYTES, f"its {INDEX}"),
+        (index_size, MAX_INDEX_BYTES, f"its {RUN_INDEX}"),
     ):
         if size > limit:
             raise InputError(f"{what} unpacks to more than the limit of {limit // 10**6:,} MB")
-    with archive.open(INDEX) as member:
+    with archive.open(RUN_INDEX) as member:
         content = json.loads(member.read(index_size))
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise InputError(_FOREIGN)

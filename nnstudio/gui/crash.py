@@ -7,6 +7,7 @@ import threading
 import time
 import traceback
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 from typing import TextIO
@@ -103,7 +104,7 @@ class CrashReporter(QObject):
                 self.dialog.tell(f"The details are also in {self.log_path}")
             for document in self._window.run_files.documents:
                 if document.has_unsaved_work:
-                    document.page.worker.ask(Record.of, self._rescue)
+                    document.page.worker.ask(Record.of, partial(self._rescue, self.dialog))
         self.dialog.details.appendPlainText(details)
         self.dialog.show()
 
@@ -117,7 +118,7 @@ class CrashReporter(QObject):
                 return True
         return False
 
-    def _rescue(self, record: Record) -> None:
+    def _rescue(self, dialog: CrashDialog, record: Record) -> None:
         def write(progress: Progress) -> Path:
             from nnstudio.files.saved_runs import rescue
 
@@ -127,8 +128,6 @@ class CrashReporter(QObject):
             self._window.run_files.remember(path)
             dialog.tell(f"A copy of your work is under File > Open recent, as {path.name}")
 
-        dialog = self.dialog
-        assert dialog
         BackgroundJob(self._window, "Keeping a copy of your work", write, done, dialog.tell)
 
 

@@ -41,7 +41,8 @@ def ask(parent: QWidget, question: str, answers: dict[Answer, str]) -> Answer:
 
 def ask_where_to_save(parent: QWidget, title: str, suggestion: Path, kinds: str) -> Path | None:
     """The dialog itself adds a missing extension, so it asks before the real file is replaced."""
-    dialog = QFileDialog(parent, title, str(suggestion.parent), kinds)
+    folder = str(suggestion.parent) if suggestion.is_absolute() else ""  # or the last one used
+    dialog = QFileDialog(parent, title, folder, kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suggestion.suffix[1:])
     dialog.selectFile(suggestion.name)
@@ -89,9 +90,13 @@ class Document(QObject):
     @property
     def has_unsaved_training(self) -> bool:
         frame = self.page.frame
-        if not frame or frame.generation != self.page.worker.generation or not frame.step:
+        if not frame or frame.generation != self.page.worker.generation or not frame.furthest:
             return False
-        return frame.playing or (frame.generation, frame.step, self._edits) != self._saved_as
+        return frame.playing or (frame.generation, frame.furthest, self._edits) != self._saved_as
+
+    @property
+    def is_rewound(self) -> bool:
+        return bool((frame := self.page.frame) and frame.step < frame.furthest)
 
     @property
     def has_unsaved_work(self) -> bool:
@@ -111,7 +116,8 @@ class Document(QObject):
             self._strokes += 1
 
     def save(self) -> bool:
-        return self.save_to(self.path) if self.path else self.save_as()
+        """What is saved is the moment on screen, which must not replace a later one unasked."""
+        return self.save_to(self.path) if self.path and not self.is_rewound else self.save_as()
 
     def save_as(self) -> bool:
         data = self.page.data
@@ -128,7 +134,7 @@ class Document(QObject):
             return False
         generation, edits, strokes = page.worker.generation, self._edits, self._strokes
         taken: list[tuple[Record, int]] = []
-        ready, loop = threading.Event(), QEventLoop()
+        ready, worked, loop = threading.Event(), threading.Event(), QEventLoop()
 
         def take(run: Run) -> None:  # in the worker's thread, between two chunks
             taken.append((Record.of(run), run.experiment.step))
@@ -145,12 +151,13 @@ class Document(QObject):
             self._path, self._saved_as = path, (generation, taken[0][1], edits)
             self._strokes_saved = strokes
             self.saved.emit(path)
-            loop.exit(1)
+            worked.set()
 
         job = BackgroundJob(page, f"Saving {path.name}", write, done, page.show_error)
         job.destroyed.connect(loop.quit)
         page.worker.ask(take)
-        return loop.exec() == 1
+        loop.exec()
+        return worked.is_set()
 
     def ask_to_save(self, before: str, others: bool = False) -> Answer:
         """Save, Discard, Cancel or, if `others` will be asked about, NoToAll. A save that fails

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
 from nnstudio.errors import InputError
 from nnstudio.files.atomic import write_bytes
@@ -16,6 +16,7 @@ from nnstudio.files.figures import FORMATS
 from nnstudio.files.report import Figure, Section, run_sections, write_report
 from nnstudio.gui.background import BackgroundJob
 from nnstudio.gui.deck import Deck
+from nnstudio.gui.documents import ask_where_to_save
 from nnstudio.gui.page import Page
 from nnstudio.gui.pictures import picture, plot_of, white_paper
 from nnstudio.gui.tabs import PAGES
@@ -66,14 +67,9 @@ def _every_card(page: Page) -> Iterator[Card]:
 
 
 def ask_where(parent: QWidget, title: str, kind: str) -> Path | None:
-    """The dialog adds a missing ending itself, so that it can ask before a file is replaced."""
     name = "_".join("".join(c if c.isalnum() else " " for c in title.lower()).split()[:6])
-    dialog = QFileDialog(parent, f"Save as {kind.upper()}", "", f"{kind.upper()} (*.{kind})")
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(kind)
-    dialog.selectFile(f"{name}.{kind}")
-    dialog.deleteLater()
-    return Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    kinds = f"{kind.upper()} (*.{kind})"
+    return ask_where_to_save(parent, f"Save as {kind.upper()}", Path(f"{name}.{kind}"), kinds)
 
 
 def copy_picture(card: Card) -> None:

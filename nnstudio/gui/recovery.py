@@ -55,6 +55,8 @@ class Recovery(QObject):
         for document in self._window.run_files.documents:
             page = document.page
             is_shown = page.frame and page.frame.generation == page.worker.generation
+            if document.is_rewound and document in self._written:
+                continue  # the autosave holds more than the page now shows
             if document.has_unsaved_work:
                 take = partial(self._take, document, page.worker.generation)
                 page.worker.ask(take, partial(self._submit, document))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QMessageBox
 from nnstudio import __version__
 from nnstudio.errors import InputError
 from nnstudio.files.json_files import save_model
-from nnstudio.files.places import RUN_SUFFIX
+from nnstudio.files.places import is_saved_run
 from nnstudio.gui import theme
 from nnstudio.gui.data_picker import ask_for_table
 from nnstudio.gui.exchange import Exchange
@@ -94,7 +94,7 @@ class MainWindow(QMainWindow):
 
     def open(self, path: Path) -> None:
         """Open a saved run, a model or a table, whichever the file is."""
-        if path.suffix.lower() == RUN_SUFFIX:
+        if is_saved_run(path):
             self.run_files.open(path)
         elif path.suffix.lower() == ".json":
             self.page.open_model(path)

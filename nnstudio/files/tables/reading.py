@@ -12,6 +12,7 @@ from typing import BinaryIO, TextIO
 from zipfile import BadZipFile, ZipFile
 
 from nnstudio.errors import InputError
+from nnstudio.files.places import RUN_INDEX
 from nnstudio.files.tables import limits
 from nnstudio.files.tables.arff import read_arff
 from nnstudio.files.tables.binary import read_mat, read_numpy
@@ -101,6 +102,8 @@ def _read_archive(path: Path, file: BinaryIO, progress: Progress, options: ReadO
             members = {member.filename: member.file_size for member in archive.infolist()}
     except (BadZipFile, NotImplementedError, ValueError):
         raise InputError(f"{path.name} is damaged or cut short.") from None
+    if RUN_INDEX in members:
+        raise InputError(f"{path.name} is a saved run, not a table. Open it with 'nnstudio run'.")
     if any(member.endswith(".npy") for member in members):
         limits.check_bytes(path.name, sum(members.values()), limits.MAX_BYTES)
         return from_variables(path.name, read_numpy(path))
