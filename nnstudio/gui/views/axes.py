@@ -1,6 +1,8 @@
 """A pyqtgraph plot that follows the theme and never takes a user's text for markup."""
 
 import html
+import math
+from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QSize
@@ -11,9 +13,19 @@ from nnstudio.gui import theme
 CACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache  # repainted only when it changes
 
 
+class _Axis(pg.AxisItem):
+    def logTickValues(self, low: float, high: float, size: float, levels: Any) -> Any:
+        """Over a few decades pyqtgraph would label every digit, one on top of the next."""
+        if high - low < 0.7 or any(spacing >= 1 for spacing, _ in levels):
+            return super().logTickValues(low, high, size, levels)
+        decades = range(math.floor(low), math.ceil(high))
+        ticks = (decade + math.log10(digit) for decade in decades for digit in (1, 2, 5))
+        return [(None, [tick for tick in ticks if low <= tick <= high])]
+
+
 class Axes(pg.PlotWidget):
     def __init__(self) -> None:
-        super().__init__(enableMenu=False)
+        super().__init__(enableMenu=False, axisItems={s: _Axis(s) for s in ("left", "bottom")})
         self.item = self.getPlotItem()
         self.item.hideButtons()
         self.item.setMouseEnabled(False, False)

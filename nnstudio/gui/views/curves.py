@@ -185,8 +185,6 @@ class CurveView(QWidget):
         left, right = steady_range(left, right)
         if plot.y_range:
             bottom, top = np.log10(plot.y_range) if plot.log_y else plot.y_range
-        elif plot.log_y and top - bottom < 2:  # over a shorter stretch, the labels would crowd
-            bottom, top = min(math.floor(bottom), math.ceil(top) - 2), math.ceil(top)
         else:
             bottom, top = steady_range(bottom, top)
         across, down = 0.015 * (right - left), 0.04 * (top - bottom)
