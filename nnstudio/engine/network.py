@@ -108,6 +108,11 @@ def fill(
         to[...] = values
 
 
+def first_example(net: Network, values: Floats, layer: int) -> Floats:
+    """A layer's values after a slab of just one example."""
+    return values[net.unit_at[layer] * LANES :: LANES][: net.sizes[layer]]
+
+
 def like_theta(net: Network) -> Floats:
     """Zeros, one for each weight and bias."""
     return aligned_zeros(len(net.theta), net.theta.dtype)

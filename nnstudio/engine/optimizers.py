@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from nnstudio.arrays import Floats
-from nnstudio.engine.compiler import inline
+from nnstudio.engine.compiler import inline, kernel
 from nnstudio.engine.network import Network, vectors_for
 from nnstudio.engine.simd import Vectors, fma, like, sqrt, total, vectors, where
 
@@ -77,3 +77,10 @@ def update(net: Network, summed: Floats, n: int, rule: Rule, decay: float, memor
             v[i] = fma(BETA2, v[i], (1 - BETA2) * g * g)
             g = m[i] / (sqrt(v[i]) + epsilon)
         theta[i] = fma(-lr, g, w)
+
+
+@kernel
+def descend(net: Network, gradient: Floats, lr: float) -> None:
+    """One step of plain gradient descent, which remembers nothing."""
+    unused = Memory(gradient, gradient, gradient)
+    update(net, gradient, 1, Rule(Optimizer.SGD.value, lr, 0.0, 0.0, 0.0, 0.0), 1.0, unused)

@@ -18,7 +18,7 @@ def _text(number: float) -> str:
     return str(number) if isinstance(number, int) else f"{number:.10g}"
 
 
-def _number(text: str, kind: type) -> Any:
+def read_number(text: str, kind: type) -> Any:
     """A typed number. What cannot be read stays text, for the settings to refuse by name."""
     try:
         return kind(text.replace(",", ".") if kind is float else text)
@@ -50,7 +50,7 @@ class NumberField(QAbstractSpinBox):
 
     def _read(self) -> None:
         if self.text() != _text(self._value):
-            self.edited.emit(_number(self.text().strip(), self._declared.kind))
+            self.edited.emit(read_number(self.text().strip(), self._declared.kind))
 
     def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
         flags = QAbstractSpinBox.StepEnabledFlag
@@ -90,7 +90,7 @@ class NumbersField(QLineEdit):
         if self.text() != self._shown:
             gaps = r"[\s;,]+" if self._kind is int else r",?[\s;]+"  # 0,5 is one number
             words = re.split(gaps, self.text())
-            self.edited.emit(tuple(_number(word, self._kind) for word in words if word))
+            self.edited.emit(tuple(read_number(word, self._kind) for word in words if word))
 
 
 class ChoiceField(Choice):

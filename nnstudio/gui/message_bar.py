@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from nnstudio.gui import theme
 from nnstudio.gui.widgets import tip
@@ -19,6 +19,14 @@ class MessageBar(QWidget):
         self.setAccessibleName("Messages")
         self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 8)
 
+    def add_button(self, button: QWidget) -> None:
+        """A button at the right end, which its owner shows and hides."""
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 6, 0)
+        layout.addStretch()
+        layout.addWidget(button)
+        button.hide()
+
     def show_text(self, text: str, warning: bool = False) -> None:
         if (text, warning) != (self.text, self.is_warning):
             self.text, self.is_warning = text, warning
@@ -32,7 +40,8 @@ class MessageBar(QWidget):
                 painter.fillRect(self.rect(), theme.shade(_WARNING, 0.15))
                 painter.fillRect(0, 0, 4, self.height(), theme.shade(_WARNING))
             flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
-            box = self.rect().adjusted(10, 4, -6, -4)
+            taken = sum(b.width() + 6 for b in self.findChildren(QWidget) if b.isVisible())
+            box = self.rect().adjusted(10, 4, -6 - taken, -4)
             if painter.boundingRect(box, flags, self.text).height() > box.height():
                 flags = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
             painter.drawText(box, flags, self.text)

@@ -36,6 +36,9 @@ def apply(dark: bool) -> None:
         palette.setColor(role, QColor("#e8eaed" if dark else "#1c1f24"))
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#858b94"))
     QApplication.setPalette(palette)
+    palette.setColor(Role.Base, QColor(_COLOURS[Role.Mid if dark else Role.Base][dark]))
+    # Otherwise an empty check box would vanish in the dark.
+    QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]
 
 
 def paper() -> QColor:

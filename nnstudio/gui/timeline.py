@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
@@ -27,7 +27,7 @@ class Pin:
     name: str
     facts: dict[str, Any]  # its data, length and settings, by label
     plots: list[Plot]
-    picture: QPixmap  # of the page's main view
+    picture: QPixmap  # of the page's top left view
 
 
 class Timeline(QWidget):
@@ -80,12 +80,13 @@ class Timeline(QWidget):
         page = self._page
         if not (frame := page.frame):
             return None
-        facts = {"Data": frame.data.name} if frame.data is not None else {}
+        facts: dict[str, Any] = {"Data": frame.data.name} if frame.data is not None else {}
         facts[f"{page.experiment_type.step_name.capitalize()}s done"] = frame.step
         declared = frame.settings.declarations()
         facts |= {declared[key].label: value for key, value in frame.settings}
         plots = [view.plot for view in self._curve_views() if view.plot and view.isVisible()]
-        main = next(card for card in page.views.findChildren(Card) if card.isVisibleTo(page))
+        cards = [card for card in page.views.findChildren(Card) if card.isVisibleTo(page)]
+        main = min(cards, key=lambda card: card.mapTo(page, QPoint()).manhattanLength())
         return Pin("Now", facts, plots, main.view.grab())
 
     def pin(self) -> None:

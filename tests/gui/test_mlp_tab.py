@@ -1,7 +1,6 @@
 """The MLP tab, driven through its own controls."""
 
 import numpy as np
-import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor
 
@@ -9,36 +8,6 @@ from nnstudio.files.json_files import save_model
 from nnstudio.gui import theme
 from nnstudio.gui.transport import FLAT_OUT
 from nnstudio.gui.views.curves import reduce
-
-
-@pytest.fixture
-def page(window):
-    return window.page
-
-
-@pytest.fixture
-def settle(qtbot, page):
-    """Wait for a frame of the current run that meets a condition, and return it."""
-
-    def wait(condition=lambda frame: True):
-        def ready():
-            return page.frame.generation == page.worker.generation and bool(condition(page.frame))
-
-        qtbot.waitUntil(ready, timeout=60_000)
-        return page.frame
-
-    return wait
-
-
-@pytest.fixture
-def train(page, settle):
-    def to_the_end():
-        before = settle()
-        page.transport.speed.setValue(FLAT_OUT)
-        page.transport.train_button.click()
-        return settle(lambda frame: frame.stop and frame.step != before.step).snapshot
-
-    return to_the_end
 
 
 def pick(page, name):
@@ -164,7 +133,7 @@ def test_divergence_says_what_to_try(page, settle):
     page.choose({"optimizer": "sgd", "lr": 1000.0})
     page.transport.train_button.click()
     settle(lambda frame: frame.stop == "diverged")
-    assert page.messages.is_warning and "learning rate of 100" in page.messages.text
+    assert page.messages.is_warning and "learning rate of 0.1" in page.messages.text
 
 
 def test_closing_mid_run_ends_the_worker(window, page, settle):

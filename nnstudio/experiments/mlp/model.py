@@ -93,6 +93,9 @@ class Model:
         engine.mlp.predict(net, engine.network.workspace(net), inputs, rows, places, out)
         return out.T
 
+    def layer_outputs(self, inputs: Floats, layer: int) -> Floats:
+        return self.respond(inputs, [(layer, j) for j in range(self.sizes[layer])])
+
     def outputs(self, x: Floats) -> Floats:
         """Outputs for raw rows, in float64 and in the targets' units; NaN for a row with a gap."""
         x = np.atleast_2d(np.asarray(x, dtype=float))

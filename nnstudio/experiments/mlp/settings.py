@@ -188,8 +188,9 @@ def suggested(data: Dataset) -> dict[str, Any]:
         values |= {"hidden": (64, 32), "lr": 0.003}
     if rows > 5000:
         values |= {"batch": 128, "lr": 0.003, "epochs": max(20, round(2_500_000 // rows, -1))}
-    # The fewer the rows, the easier they are to memorise, and the more the weights are held back.
-    return values | {"weight_decay": float(f"{min(0.25 / rows, 0.003):.1g}")}
+    # Few rows with many features are easy to memorise, so their weights are held back the most.
+    freedom = min(max(data.x.shape[1], 2), 16) if data.schema.classes else 2
+    return values | {"weight_decay": float(f"{min(freedom / 8 / rows, 0.003):.1g}")}
 
 
 def unusable(data: Dataset) -> dict[str, tuple[Any, str]]:

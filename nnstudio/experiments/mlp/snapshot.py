@@ -35,11 +35,20 @@ class Snapshot:
     def outputs(self, rows: Ints) -> Floats:
         return self.model.respond(self.problem.examples.x, rows=rows)
 
+    def _measure(self, net: Any, rows: Ints, gradient: Floats) -> float:
+        work, loss = engine.network.workspace(net), engine.losses.code(self.settings.loss)
+        return engine.mlp.measure(net, work, self.problem.examples, rows, loss, gradient)
+
     def loss(self, rows: Ints) -> float:
         net = self.model.network(np.float32)
-        work, examples = engine.network.workspace(net), self.problem.examples
-        loss = engine.losses.code(self.settings.loss)
-        return engine.mlp.measure(net, work, examples, rows, loss, net.theta[:0]) / len(rows)
+        return self._measure(net, rows, net.theta[:0]) / len(rows)
+
+    def gradient_sizes(self, rows: Ints) -> list[float]:
+        """The length of the mean loss's gradient in each layer's weights."""
+        net = self.model.network(np.float32)
+        self._measure(net, rows, gradient := engine.network.like_theta(net))
+        parts, _ = engine.network.unpack(net, gradient)
+        return [float(np.sqrt(np.square(part, dtype=float).sum())) / len(rows) for part in parts]
 
     def scores(self, rows: Ints) -> dict[str, Any] | None:
         if not len(rows):

@@ -95,13 +95,13 @@ class BoundaryView(QWidget):
         self.axes.set_labels(*labels)
 
     def show_classes(self, outputs: Floats) -> None:
-        self._show_field(*class_pixels(outputs))
+        self.show_field(*class_pixels(outputs))
 
     def show_values(self, values: Floats) -> None:
         """A surface scaled to run from −1 to 1."""
-        self._show_field(theme.signed_pixels(values, 0.8), [])
+        self.show_field(theme.signed_pixels(values, 0.8), [])
 
-    def _show_field(self, pixels: Array, leads: list[Floats]) -> None:
+    def show_field(self, pixels: Array, leads: list[Floats]) -> None:
         self._field.image = theme.image(pixels)
         self._field.borders = QPainterPath()
         for lead in leads:

@@ -185,6 +185,8 @@ class CurveView(QWidget):
         left, right = steady_range(left, right)
         if plot.y_range:
             bottom, top = np.log10(plot.y_range) if plot.log_y else plot.y_range
+        elif plot.log_y and top - bottom < 1:  # so that a power of ten is labelled
+            bottom, top = math.floor(bottom), math.floor(top) + 1
         else:
             bottom, top = steady_range(bottom, top)
         across, down = 0.015 * (right - left), 0.04 * (top - bottom)

@@ -42,7 +42,7 @@ class HeatmapView(Canvas):
     def show_panels(self, panels: Sequence[Panel], limit: float | None = None) -> None:
         """Colours run from −limit to limit, by default the largest magnitude shown."""
         self.panels = panels
-        self.limit = limit or max((float(np.abs(p.shown).max()) for p in panels), default=0) or 1
+        self.limit = limit or max([0.01, *(float(np.abs(p.shown).max()) for p in panels)])
         self.update()
 
     def paint(self, painter: QPainter) -> None:

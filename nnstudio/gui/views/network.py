@@ -12,11 +12,12 @@ from nnstudio.gui.views.canvas import Canvas
 
 Unit = tuple[int, int]  # layer, and position in it; layer 0 is the input
 _STRENGTHS = 6
-_MOST_UNITS = 16  # drawn of one layer
 _MOST_WIDE_EDGES = 40  # wide lines are slow, so a larger network shows strength by colour alone
 
 
 class NetworkView(Canvas):
+    most_units = 16  # drawn of one layer
+
     def __init__(self) -> None:
         super().__init__()
         self._weights: Sequence[Floats] = ()
@@ -28,26 +29,25 @@ class NetworkView(Canvas):
         self._edges: list[Floats] = []  # for each layer: [to, from] = x1, y1, x2, y2
         self._laid_out_for: object = None
 
-    @staticmethod
-    def units_to_show(sizes: Sequence[int]) -> list[Unit]:
-        most = max(2, min(_MOST_UNITS, int((1000 / len(sizes)) ** 0.5)))
+    def units_to_show(self, sizes: Sequence[int]) -> list[Unit]:
+        most = max(2, min(self.most_units, int((1100 / len(sizes)) ** 0.5)))
         return [(layer, j) for layer, size in enumerate(sizes) for j in range(min(size, most))]
 
-    def show_network(
+    def show_weights(
         self,
         weights: Sequence[Floats],
         biases: Sequence[Floats],
         inputs: Sequence[str],
         outputs: Sequence[str],
-        maps: Floats,
-        shading: Floats,
     ) -> None:
+        self._weights, self._biases, self._names = weights, biases, (inputs, outputs)
+        self.update()
+
+    def show_maps(self, maps: Floats, shading: Floats) -> None:
         """`maps[k]` is the response of the k-th of `units_to_show` over a plane, with row 0 at the
         bottom. `shading[k]` is the same, scaled to run from −1 (blue) to 1 (orange)."""
-        self._weights, self._biases, self._names = weights, biases, (inputs, outputs)
         self._maps = dict(zip(self.units_to_show(self._sizes), maps, strict=True))
         self._shading = shading
-        self.update()
 
     @property
     def _sizes(self) -> list[int]:
@@ -61,9 +61,10 @@ class NetworkView(Canvas):
         if (key := (sizes, self._names, self.size())) == self._laid_out_for:
             return
         self._laid_out_for = key
-        counts = np.bincount([layer for layer, _ in self._maps]).tolist()
+        units = self.units_to_show(sizes)
+        counts = np.bincount([layer for layer, _ in units]).tolist()
         left, right = (
-            min(max(map(metrics.horizontalAdvance, names[:_MOST_UNITS])) + 8, self.width() / 5)
+            min(max(map(metrics.horizontalAdvance, names[: self.most_units])) + 8, self.width() / 5)
             for names in self._names
         )
         width, height = self.width() - left - right, self.height() - metrics.height() - 4
@@ -75,7 +76,7 @@ class NetworkView(Canvas):
         ]
         self._boxes = {
             (k, j): QRectF(columns[k] - sides[k] / 2, rows[k][j] - sides[k] / 2, sides[k], sides[k])
-            for k, j in self._maps
+            for k, j in units
         }
         self._edges = []
         for k in range(1, len(sizes)):
@@ -88,6 +89,10 @@ class NetworkView(Canvas):
             return
         self._lay_out()
         self._paint_edges(painter)
+        self.paint_units(painter)
+        self._paint_names(painter)
+
+    def paint_units(self, painter: QPainter) -> None:
         side = self._shading.shape[1]
         atlas = theme.image(theme.signed_pixels(self._shading[:, ::-1].reshape(-1, side)))
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
@@ -95,7 +100,6 @@ class NetworkView(Canvas):
             painter.drawImage(box, atlas, QRectF(0, index * side, side, side))
         painter.setPen(theme.faint())
         painter.drawRects(list(self._boxes.values()))
-        self._paint_names(painter)
 
     def _paint_edges(self, painter: QPainter) -> None:
         pairs = zip(self._weights, self._edges, strict=True)
@@ -150,15 +154,19 @@ class NetworkView(Canvas):
                 return (layer, int(j), int(i)) if distance.min() < 6 else None
         return None
 
+    def describe_unit(self, layer: int, j: int, point: QPointF) -> str:
+        box, response = self._boxes[layer, j], self._maps[layer, j]
+        place = np.array([box.bottom() - point.y(), point.x() - box.x()]) / box.width()
+        row, column = theme.levels(place, len(response))
+        return f"value here: {response[row, column]:.3g}"
+
     def describe(self, point: QPointF) -> str:
         if not self._weights:
             return ""
         if unit := self.unit_at(point):
-            (layer, j), box, response = unit, self._boxes[unit], self._maps[unit]
-            place = np.array([box.bottom() - point.y(), point.x() - box.x()]) / box.width()
-            row, column = theme.levels(place, len(response))
+            layer, j = unit
             bias = f", bias {self._biases[layer - 1][j]:.3g}" if layer else ""
-            return f"{self._name(layer, j)}{bias}\nvalue here: {response[row, column]:.3g}"
+            return f"{self._name(layer, j)}{bias}\n{self.describe_unit(layer, j, point)}"
         if edge := self.edge_at(point):
             layer, j, i = edge
             weight = self._weights[layer - 1][j, i]

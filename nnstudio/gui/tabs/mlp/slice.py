@@ -122,4 +122,5 @@ class Slice:
         unbounded = np.where(kind == "tanh", maps, maps / largest)
         probability = np.clip(maps, 0, 1) * 2 - 1
         shading = np.where((kind == "sigmoid") | (kind == "softmax"), probability, unbounded)
-        view.show_network(model.weights, model.biases, *model.unit_names(), maps, shading)
+        view.show_weights(model.weights, model.biases, *model.unit_names())
+        view.show_maps(maps, shading)
