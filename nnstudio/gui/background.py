@@ -100,7 +100,7 @@ class LatestJob:
             return answer
 
         self.abandon()
-        answers = map(if_latest, (done, refused, self._on_cancel))
+        answers = if_latest(done), if_latest(refused), if_latest(self._on_cancel)
         self._job = started = BackgroundJob(self._parent, title, job, *answers)
 
     def abandon(self) -> None:

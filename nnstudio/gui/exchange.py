@@ -30,11 +30,14 @@ class Exchange(QObject):
         add(file_menu, "Overla&y curves…", "", self._overlay)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QDropEvent) or (source := _source(event.mimeData())) is None:
+        if not (isinstance(event, QDropEvent) and (content := event.mimeData())):
+            return False
+        if not (content.hasUrls() or content.hasText()):
             return False
         event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the sender deletes its own
         event.accept()
-        if event.type() == QEvent.Type.Drop:  # later, or the sender would wait on our dialogs
+        if event.type() == QEvent.Type.Drop and (source := _source(content)):
+            # Later, or the sender would wait for our dialogs.
             QTimer.singleShot(0, self, lambda: self._window.attempt(lambda: self._take(source)))
         return True
 

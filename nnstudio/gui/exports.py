@@ -127,7 +127,8 @@ def save_report(page: Page, path: Path, extra: Sequence[Section] = ()) -> None:
     def gather(run: Run) -> tuple[Any, str, str, list[Section]]:
         e = run.experiment
         entry = next(entry for entry in PAGES if entry.command == e.command)
-        title = ": ".join(filter(None, (entry.tab, entry.title, e.data.name if e.data else "")))
+        subject = e.data.name if e.data and e.data.name != entry.tab.lower() else ""
+        title = ": ".join(filter(None, (entry.tab, entry.title, subject)))
         progress = f"{e.step_name.capitalize()} {e.step:,} of {e.steps:,}, seed {e.settings.seed}."
         return e.snapshot(), title, progress, run_sections(run)
 

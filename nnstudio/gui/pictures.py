@@ -12,7 +12,6 @@ from PySide6.QtGui import (
     QPageSize,
     QPaintDevice,
     QPainter,
-    QPainterPath,
     QPdfWriter,
     QPen,
     QRegion,
@@ -32,6 +31,7 @@ from nnstudio.plots import Plot
 PNG_SCALE = 3  # pixels for each one on screen
 PNG_DPI = 250
 _MARGIN = 10
+_OWN_CLIP = QGraphicsItem.GraphicsItemFlag.ItemClipsToShape
 _DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 
@@ -122,7 +122,7 @@ class _Printer(QPainter):
             pen.setCosmetic(False)
         super().setPen(pen)
 
-    def drawImage(self, box: Any, image: Any, *source: Any) -> None:  # type: ignore[override]
+    def drawImage(self, box: Any, image: Any, *source: Any) -> None:
         """A viewer would blur the few pixels of a heatmap, so give it many."""
         smooth = self.testRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         if source:
@@ -150,9 +150,7 @@ def _paint_widget(painter: QPainter, widget: QWidget) -> None:
     """A widget and its children, but for controls and for what only the mouse brings out."""
     painter.save()
     painter.setFont(widget.font())
-    outline = QPainterPath()  # since the SVG engine takes no notice of a clip that is a rectangle
-    outline.addRect(widget.rect())
-    painter.setClipPath(outline)
+    painter.setClipRect(widget.rect())
     if isinstance(widget, Axes):
         _paint_axes(painter, widget)
     elif isinstance(widget, Canvas):
@@ -171,17 +169,21 @@ def _paint_axes(painter: QPainter, axes: Axes) -> None:
     """Without the bitmaps in which the scene caches its axes and its points."""
     caches = {item: item.cacheMode() for item in axes.scene().items()}
     scatters = [item for item in caches if isinstance(item, pg.ScatterPlotItem)]
+    rulers = [axes.item.getAxis(side) for side in ("left", "bottom")]
     try:
         for item in caches:
             item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         for item in scatters:
             item.setExportMode(True, {"antialias": True})
-        for side in ("left", "bottom"):  # these are replayed from a recording, past `_Printer`
-            axes.item.getAxis(side).setPen(QPen(theme.faint(), 1))
+        for axis in rulers:
+            axis.setPen(QPen(theme.faint(), 1))  # it replays a recording, past `_Printer`
+            axis.setFlag(_OWN_CLIP)  # or in an SVG it keeps that of the plot
         axes.render(painter, QRectF(axes.rect()), axes.viewport().rect())
     finally:
         for item, mode in caches.items():
             item.setCacheMode(mode)
         for item in scatters:
             item.setExportMode(False)
+        for axis in rulers:
+            axis.setFlag(_OWN_CLIP, False)
         axes.apply_theme()
