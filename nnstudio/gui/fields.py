@@ -134,7 +134,7 @@ class SwitchField(QCheckBox):
 
     def __init__(self, declared: Declaration) -> None:
         super().__init__()
-        self.clicked.connect(self.edited.emit)
+        self.clicked.connect(lambda: self.edited.emit(self.isChecked()))
 
     def show_value(self, value: Any) -> None:
         self.setChecked(value)

@@ -76,6 +76,13 @@ def test_step_pause_and_a_live_learning_rate(page, settle, qtbot):
     assert page.frames_drawn == drawn, "a paused page does nothing"
 
 
+def test_check_boxes_change_their_settings(page, settle):
+    page.form.fields["class_weights"].click()
+    page.form.fields["extras"].boxes["xy"].click()
+    frame = settle()
+    assert frame.settings.class_weights and frame.snapshot.model.sizes[0] == 3
+
+
 def test_train_more_goes_on_from_a_finished_run(train):
     assert [train().epoch, train().epoch] == [5000, 10_000]
 
