@@ -34,7 +34,10 @@ class History:
                 self._stride *= 2
             rows = np.concatenate([self.rows, rows])
             self._store, self._count = np.empty_like(self._store), 0
-        kept = rows[rows[:, 0].astype(np.int64) & (self._stride - 1) == 0]
+        if rows[-1, 0] - rows[0, 0] == len(rows) - 1:  # no gaps, so there is no need to search
+            kept = rows[-int(rows[0, 0]) % self._stride :: self._stride]
+        else:
+            kept = rows[rows[:, 0] % self._stride == 0]
         self._store[self._count : self._count + len(kept)] = kept
         self._count += len(kept)
 

@@ -22,7 +22,7 @@ from nnstudio.gui.worker import Frame, Worker
 from nnstudio.runs.run import Run
 from nnstudio.settings import Seeded
 
-FRAME_SECONDS = 1 / 40
+FRAME_SECONDS = 1 / 36
 SUMMARY_SECONDS = 0.25
 WAITING = (
     "Loading the engine. On the first launch it is compiled for this computer, which takes about"

@@ -38,7 +38,7 @@ class Checkpoints:
         self._since = 0
         self._kept.append(checkpoint)
         size = sum(array.nbytes for array in checkpoint.state.values())
-        if len(self._kept) > min(MOST, MOST_BYTES // size):
+        if len(self._kept) > min(MOST, MOST_BYTES // max(1, size)):
             self._kept = self._kept[1::2]
             self._interval *= 2
 
