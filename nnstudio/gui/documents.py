@@ -68,6 +68,7 @@ class Document(QObject):
         self._path: Path | None = None
         self._edits = 0
         self._saved_as = (0, 0, 0)  # the generation, step and count of edits in that file
+        self._recovered = 0  # the generation that came trained, but without a file
         self._strokes = self._strokes_saved = 0
         page.edited.connect(self._count)
         page.replacing.connect(self._set_aside)
@@ -89,8 +90,10 @@ class Document(QObject):
 
     @property
     def has_unsaved_training(self) -> bool:
-        frame = self.page.frame
-        if not frame or frame.generation != self.page.worker.generation or not frame.furthest:
+        frame, generation = self.page.frame, self.page.worker.generation
+        if not frame or frame.generation != generation:  # a page out of sight collects no frames
+            return generation == self._recovered or bool(frame and frame.playing)
+        if not frame.furthest:
             return False
         return frame.playing or (frame.generation, frame.furthest, self._edits) != self._saved_as
 
@@ -112,8 +115,9 @@ class Document(QObject):
         self._strokes_saved = self._strokes
         if path:
             self._path, self._saved_as = path, (page.worker.generation, step, self._edits)
-        elif data is not None and can_draw_on(data):
-            self._strokes += 1
+        else:
+            self._recovered = page.worker.generation if step else 0
+            self._strokes += data is not None and can_draw_on(data)
 
     def save(self) -> bool:
         """What is saved is the moment on screen, which must not replace a later one unasked."""
@@ -149,7 +153,7 @@ class Document(QObject):
 
         def done(_: None) -> None:
             self._path, self._saved_as = path, (generation, taken[0][1], edits)
-            self._strokes_saved = strokes
+            self._strokes_saved, self._recovered = strokes, 0
             self.saved.emit(path)
             worked.set()
 

@@ -38,7 +38,7 @@ class RunFiles(QObject):
 
     def add_actions(self, menu: QMenu) -> None:
         add = self._window.add_action
-        add(menu, "Open &run…", "Ctrl+Alt+O", self._choose_run)
+        add(menu, "Open &run…", "Ctrl+L", self._choose_run)
         self.recent_menu = menu.addMenu("Open r&ecent")
         self.recent_menu.aboutToShow.connect(self._list_recent)
         self.replaced_menu = menu.addMenu("&Bring back a replaced run")

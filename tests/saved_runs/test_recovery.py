@@ -141,3 +141,12 @@ def test_bad_input_is_not_reported_as_a_bug(window, reporter, qtbot):
     QTimer.singleShot(0, refuse)
     qtbot.waitUntil(lambda: window.page.messages.text == "That will not do.")
     assert reporter.dialog is None
+
+
+def test_a_recovered_run_is_guarded_even_if_it_was_never_on_screen(window, user):
+    run = halfway("committee")
+    window.pages.open("committee")
+    window.run_files.current.show(run, None)
+    window.pages.open("train")
+    user.replies = [Answer.Cancel]
+    assert not window.close()
