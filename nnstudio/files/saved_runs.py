@@ -79,9 +79,7 @@ def write_record(path: Path, record: Record) -> None:
     with replacing(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(RUN_INDEX, text)
         for name, array in record.arrays().items():
-            archive.compression = ZIP_DEFLATED if array.nbytes < MAX_PACKED_BYTES else ZIP_STORED
-            with archive.open(f"{name}.npy", "w") as member:
-                np.lib.format.write_array(member, array, allow_pickle=False)
+            _write_array(archive, f"{name}.npy", array)
 
 
 def rescue(record: Record) -> Path:
@@ -169,6 +167,15 @@ def _read_index(archive: ZipFile) -> dict[str, Any]:
     if isinstance(version := content.get("version"), int) and version > FORMAT_VERSION:
         raise InputError(_NEWER)
     return content
+
+
+def _write_array(archive: ZipFile, name: str, array: Array) -> None:
+    """`np.save` would copy a large array while holding the GIL, and so stall the window."""
+    header = np.lib.format.header_data_from_array_1_0(array)
+    archive.compression = ZIP_DEFLATED if array.nbytes < MAX_PACKED_BYTES else ZIP_STORED
+    with archive.open(name, "w") as member:
+        np.lib.format.write_array_header_1_0(member, header)
+        member.write(array.ravel("F" if header["fortran_order"] else "C").view(np.uint8).data)
 
 
 def _read_array(archive: ZipFile, name: str) -> Array:

@@ -2,6 +2,7 @@
 
 import io
 import json
+from dataclasses import replace
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -57,6 +58,14 @@ def test_other_files_are_named_for_what_they_are(nnstudio, tmp_path, content, ca
     (path := tmp_path / "a.nnrun").write_bytes(content)
     message = nnstudio("run", path, status=2)
     assert str(path) in message and cause in message
+
+
+@pytest.mark.parametrize("layout", [np.asfortranarray, lambda x: np.repeat(x, 2, axis=1)[:, ::2]])
+def test_data_of_any_memory_layout_can_be_read_back_by_numpy(tmp_path, layout):
+    iris = api.load_data("iris")
+    api.train(replace(iris, x=layout(iris.x)), epochs=1).save(tmp_path / "a.nnrun")
+    with np.load(tmp_path / "a.nnrun") as arrays:
+        np.testing.assert_array_equal(arrays["data/x"], iris.x)
 
 
 def test_a_missing_file_or_a_folder_is_refused(nnstudio, tmp_path):
