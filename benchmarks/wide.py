@@ -21,7 +21,7 @@ JOBS = [
     ("deep and narrow", "train spiral --hidden" + " 3" * 30 + " --epochs {n}", 500, 5000),
     ("many rows", "train rows{n}.csv --epochs 20", 100_000, 1_000_000),
     ("many features", "train features{n}.csv --epochs 20", 1000, 10_000),
-    ("many classes", "train classes{n}.csv --task classify --epochs 50", 50, 500),
+    ("many classes", "train classes{n}.csv --task classify --epochs 50", 20, 200),
     ("reading a table", "inspect rows{n}.csv", 100_000, 1_000_000),
     ("saving a run", "train rows{n}.csv --epochs 1 --save-run {n}.nnrun", 100_000, 1_000_000),
     ("opening a run", "run {n}.nnrun --epochs 2 --save-model {n}.json", 100_000, 1_000_000),
@@ -59,7 +59,7 @@ START_UP = [
 def write_tables() -> None:
     shapes = {f"rows{n}": (n, 20, 2) for n in (100_000, 1_000_000)}
     shapes |= {f"features{n}": (1000, n, 2) for n in (1000, 10_000)}
-    shapes |= {f"classes{n}": (10_000, 20, n) for n in (50, 500)}
+    shapes |= {f"classes{n}": (10_000, 20, n) for n in (20, 200)}
     random = np.random.default_rng(0)
     for name, (rows, features, classes) in shapes.items():
         x = random.normal(size=(rows, features))

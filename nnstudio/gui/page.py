@@ -49,6 +49,7 @@ class Page(QWidget):
         super().__init__()
         self.data = data
         self.choices: dict[str, Any] = {}
+        self._held: dict[str, Any] = {}  # defaults that we changed or froze for the present data
         self.settings: Any = None
         self.frame: Frame | None = None  # the one on screen
         self.frames_drawn = 0
@@ -162,21 +163,21 @@ class Page(QWidget):
             self.edit(settings=changed)
 
     def forget_choices(self) -> None:
-        self.choices = {"seed": self.settings.seed}
+        self.choices, self._held = {"seed": self.settings.seed}, {}
         self.restart()
 
     def use_data(self, data: Dataset | None) -> None:
         if not self.may_drop_data():
             self.show_data()
             return
-        self.data = data
+        self.data, self._held = data, {}
         self.show_data()
         self.restart()
 
     def add_stroke(self, stroke: Stroke) -> None:
         assert self.data is not None
         if stroke.label is not None or not stroke.keeps(self.data).all():
-            self.choices = self.defaults() | self.choices  # drawn-on data suggests other values
+            self._held = self.defaults() | self._held  # drawn-on data would suggest other values
             self.data = stroke.apply(self.data)
             self.show_data()
             self.edit(stroke=stroke)
@@ -201,7 +202,7 @@ class Page(QWidget):
         """Show the settings and data of a run that was opened or rewound, not made here."""
         self.data, self.choices = data, settings.model_dump()
         self._work_out_settings()
-        usual = self.experiment_type.settings_type().model_dump() | self.defaults()
+        usual = self.experiment_type.settings_type().model_dump() | self.defaults() | self._held
         self.choices = {name: value for name, value in settings if value != usual[name]}
         self._work_out_settings()
         self.show_data()
@@ -242,7 +243,8 @@ class Page(QWidget):
 
     def _work_out_settings(self) -> None:
         fixed = self.fixed()
-        values = self.defaults() | self.choices | {name: only for name, (only, _) in fixed.items()}
+        values = self.defaults() | self._held | self.choices
+        values |= {name: only for name, (only, _) in fixed.items()}
         self.settings = self.experiment_type.settings_type.make(**values)
         self.form.show_settings(self.settings, {name: why for name, (_, why) in fixed.items()})
 
@@ -260,8 +262,10 @@ class Page(QWidget):
             return
         name = self.experiment_type.length_setting
         if self._can_go_on(frame) and frame.stop != "diverged":
-            if getattr(self.settings, name) <= frame.step:
-                self.choose({name: getattr(self.settings, name) + max(1, steps)})
+            if (length := getattr(self.settings, name)) <= frame.step:
+                longer = {name: length + max(1, steps)}
+                self._held = self._held | longer
+                self.choose(longer if name in self.choices else {})
         elif frame.stop not in (None, "no-data"):
             self.restart()
 

@@ -4,6 +4,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor
 
+from nnstudio.data.drawing import Stroke
+from nnstudio.experiments.mlp.settings import MlpSettings, suggested
 from nnstudio.files.json_files import save_model
 from nnstudio.gui import theme
 from nnstudio.gui.transport import FLAT_OUT
@@ -85,6 +87,13 @@ def test_check_boxes_change_their_settings(page, settle):
 
 def test_train_more_goes_on_from_a_finished_run(train):
     assert [train().epoch, train().epoch] == [5000, 10_000]
+
+
+def test_drawing_and_training_more_leave_the_next_data_its_own_defaults(page, train, settle):
+    page.add_stroke(Stroke(0.5, 0.5, 0))
+    train(), train()
+    pick(page, "spiral")
+    assert settle().settings == MlpSettings(**suggested(page.data))
 
 
 def test_drawing_and_erasing_while_training(page, settle, qtbot):
