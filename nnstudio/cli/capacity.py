@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from nnstudio.cli.flags import add_settings, read_settings
-from nnstudio.cli.outcome import Outcome
+from nnstudio.cli.outcome import Outcome, table
 from nnstudio.cli.training import add_training_flags, train, write_plots
 from nnstudio.experiments.perceptron.capacity import CapacityExperiment
 from nnstudio.experiments.perceptron.curves import typical
@@ -34,8 +34,7 @@ def present(args: argparse.Namespace, experiment: Any, report: dict[str, Any]) -
         [f"{value:.4g}" if isinstance(value, float) else str(value) for value in row.values()]
         for row in rows
     ]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = ["  ".join(map(str.rjust, row, widths)) for row in cells]
+    lines = table(cells)
     if report["stop"] == "interrupted":
         lines.append(f"Interrupted after {experiment.step:,} of {experiment.steps:,} data sets.")
     return Outcome(report, lines)

@@ -1,6 +1,6 @@
 """What a command hands back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,3 +16,9 @@ class Outcome:
     @property
     def status(self) -> int:
         return _STATUS.get(self.result.get("stop", ""), int(self.failed))
+
+
+def table(cells: Sequence[Sequence[str]]) -> list[str]:
+    """Lines with the columns aligned."""
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.rjust, row, widths)).rstrip() for row in cells]

@@ -12,7 +12,6 @@ from nnstudio import api
 from nnstudio.data.dataset import Dataset
 from nnstudio.errors import InputError
 from nnstudio.experiments import parallel
-from nnstudio.experiments.base import Experiment
 from nnstudio.files.atomic import check_writable
 from nnstudio.files.figures import save_figure
 from nnstudio.plots import Plot
@@ -21,12 +20,16 @@ from nnstudio.runs.run import Run
 from nnstudio.settings import Seeded
 
 
-def add_training_flags(parser: argparse.ArgumentParser, out: str = "DIR") -> None:
+def add_training_flags(
+    parser: argparse.ArgumentParser, out: str = "DIR", one_run: bool = True
+) -> None:
     parser.add_argument("--out", type=Path, metavar=out, help="where to write CSVs and plots")
     parser.add_argument("--no-plot", action="store_true", help="write the CSVs but no plots")
-    parser.add_argument(
-        "--save-run", type=Path, metavar="FILE", help="save the whole run, as in run.nnrun"
-    )
+    parser.set_defaults(save_run=None)
+    if one_run:
+        parser.add_argument(
+            "--save-run", type=Path, metavar="FILE", help="save the whole run, as in run.nnrun"
+        )
     parser.add_argument("--threads", type=int, default=0, metavar="N", help="default: all cores")
 
 
@@ -40,7 +43,7 @@ def train(
     return run, finish(args, run, start)
 
 
-def prepare(args: argparse.Namespace, kind: type[Experiment[Any]]) -> None:
+def prepare(args: argparse.Namespace, kind: Any) -> None:
     """Refuse now what would otherwise fail after the training, and load the kernels."""
     if not 0 <= args.threads <= parallel.MAX_THREADS:
         raise InputError(f"--threads should be from 1 to {parallel.MAX_THREADS}, or 0 for all.")
@@ -98,6 +101,15 @@ def progress_bar(total: int, unit: str) -> Iterator[Any]:
 
     with tqdm(total=total, unit=unit, delay=0.5, leave=False) as bar:
         yield bar
+
+
+def results_file(args: argparse.Namespace, name: str) -> Path | None:
+    """For a command with one CSV, --out is that file or its folder."""
+    if not args.out:
+        return None
+    path = args.out if args.out.suffix.lower() == ".csv" else args.out / name
+    check_writable(path)
+    return path
 
 
 def write_plots(args: argparse.Namespace, name: str, plots: Sequence[Plot], title: str) -> None:

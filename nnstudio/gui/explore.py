@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from nnstudio.gui.page import Page
 from nnstudio.gui.tools import TOOLS
+from nnstudio.gui.tools.tool import Tool
 
 if TYPE_CHECKING:
     from nnstudio.gui.window import MainWindow
@@ -21,10 +22,10 @@ def open_tool(page: Page, name: str) -> QWidget:
     if tool is None:
         module, kind = TOOLS[name].where.split(":")
         tool = getattr(importlib.import_module(f"nnstudio.gui.tools.{module}"), kind)(page)
-        assert isinstance(tool, QWidget)
+        assert isinstance(tool, Tool)
         tool.setObjectName(name)
         tool.setWindowTitle(TOOLS[name].title)
-        for keys, act in (("Esc", tool.close), ("F5", page.toggle_training), ("F6", page.step)):
+        for keys, act in (("Esc", tool.close), ("F5", tool.toggle_training), ("F6", tool.step)):
             QShortcut(QKeySequence(keys), tool).activated.connect(act)
     tool.show()
     tool.raise_()

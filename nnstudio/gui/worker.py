@@ -168,7 +168,8 @@ class Worker(QThread):
         self._allowance = min(earned, experiment.step + 1 + self._pace / 10, 2.0**62)
         self._clock = now
         self._run.advance(self._until or int(self._allowance))
-        if experiment.stop not in (None, "no-data") or experiment.step == self._until:
+        arrived = self._until is not None and experiment.step >= self._until
+        if experiment.stop not in (None, "no-data") or arrived:
             self._playing = False
 
     def _post(self, replace: bool) -> None:

@@ -41,6 +41,12 @@ def starting_weights(
     return weights, biases
 
 
+def weight_source(seed: int) -> tuple[Array, Generator]:
+    """What a seed decides: the shuffler's state, and the generator of the starting weights."""
+    random = np.random.default_rng([seed, 2])
+    return random.integers(2**64, size=1, dtype=np.uint64), random
+
+
 class MlpExperiment(Experiment[MlpSettings]):
     command = "train"
     settings_type: ClassVar[type[Seeded]] = MlpSettings
@@ -56,11 +62,10 @@ class MlpExperiment(Experiment[MlpSettings]):
         if (count := sum(a * b for a, b in pairwise(sizes))) > MAX_WEIGHTS:
             raise InputError(f"That network has {count:,} weights. The limit is {MAX_WEIGHTS:,}.")
 
-        random = np.random.default_rng([s.seed, 2])
         self.history = History(COLUMNS)
         self._progress = np.zeros(1, engine.training.PROGRESS)
         self._progress["decay"] = 1
-        self._random = random.integers(2**64, size=1, dtype=np.uint64)
+        self._random, random = weight_source(s.seed)
         self._start_from(*starting_weights(sizes, s.init, random))
 
     def _check(self, settings: MlpSettings) -> None:

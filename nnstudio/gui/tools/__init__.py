@@ -12,6 +12,8 @@ class ToolEntry(NamedTuple):
 
 TOOLS = {
     "compare": ToolEntry("Compare runs", "Ctrl+K", "compare:CompareTool", False),
+    "seeds": ToolEntry("100 seeds at once", "Ctrl+G", "seeds:SeedsTool", True),
+    "sweep": ToolEntry("Sweep", "Ctrl+Shift+G", "sweep:SweepTool", False),
     "worksheet": ToolEntry("Backprop worksheet", "Ctrl+B", "worksheet:WorksheetTool", True),
     "inside": ToolEntry("Inside the network", "Ctrl+I", "inside:InsideTool", True),
     "doctor": ToolEntry("Doctor", "Ctrl+H", "doctor:DoctorTool", True),

@@ -4,8 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from nnstudio.data.dataset import Dataset
 from nnstudio.gui.page import Page
 from nnstudio.gui.worker import Frame
+from nnstudio.runs.run import Run
+from nnstudio.settings import Seeded
 
 
 class Tool(QWidget):
@@ -18,6 +21,24 @@ class Tool(QWidget):
 
     def draw(self, frame: Frame) -> None:
         """Called while the window is open: a few times a second, and whenever training rests."""
+
+    def toggle_training(self) -> None:
+        """What F5 does in this window."""
+        self.page.toggle_training()
+
+    def step(self) -> None:
+        """What F6 does in this window."""
+        self.page.step()
+
+    def open_run(self, settings: Seeded, data: Dataset | None) -> bool:
+        """Begin this very run on the page, unless the user would rather keep their points."""
+        page = self.page
+        if data is not page.data and not page.may_drop_data():
+            return False
+        page.worker.play(False)
+        page.begin(lambda: Run(page.experiment_type(settings, data)))
+        page.follow(settings, data)
+        return True
 
     def refresh(self) -> None:
         if self.isVisible() and self.page.frame:

@@ -39,11 +39,11 @@ def steady_range(low: float, high: float) -> tuple[float, float]:
     return math.floor(low / step) * step, math.ceil(high / step) * step
 
 
-def _polygon(points: Floats) -> QPolygonF:
-    polygon = pg.functions.create_qpolygonf(len(points))
+def polygon(points: Floats) -> QPolygonF:
+    result = pg.functions.create_qpolygonf(len(points))
     if len(points):
-        pg.functions.ndarray_from_qpolygonf(polygon)[:] = points
-    return polygon
+        pg.functions.ndarray_from_qpolygonf(result)[:] = points
+    return result
 
 
 class _Marks(pg.GraphicsObject):
@@ -75,11 +75,11 @@ class _Marks(pg.GraphicsObject):
             if band is not None:
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(theme.shade(series.colour, 0.2))
-                painter.drawPolygon(_polygon(screen(band)))
+                painter.drawPolygon(polygon(screen(band)))
         painter.setPen(QPen(theme.shade(GREY), 1.5, Qt.PenStyle.DotLine))
         for level in self.levels:
             ends = np.array([(box.left(), level), (box.right(), level)])
-            painter.drawPolyline(_polygon(screen(ends)))
+            painter.drawPolyline(polygon(screen(ends)))
         for index, (series, points, _) in enumerate(self.series):
             painter.setOpacity(0.22 if index < self.ghosts else 1)
             _paint_series(painter, series, screen(points), t)
@@ -93,7 +93,7 @@ def _paint_series(painter: QPainter, series: Series, points: Floats, t: QTransfo
             painter.fillRect(QRectF(x - width / 2, y, width, t.dy() - y).normalized(), shade)
         return
     if series.style != "points":
-        line = _polygon(points)
+        line = polygon(points)
         painter.setPen(QPen(shade, 0, PEN_STYLES.get(series.style, Qt.PenStyle.SolidLine)))
         # Hairlines side by side are many times faster than one wide line.
         for offset in (QPointF(-0.4, -0.4), QPointF(0.4, 0.4)):
@@ -103,7 +103,7 @@ def _paint_series(painter: QPainter, series: Series, points: Floats, t: QTransfo
         cap = Qt.PenCapStyle.RoundCap if few else Qt.PenCapStyle.SquareCap
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, few)
         painter.setPen(QPen(shade, 6 if few else 3, Qt.PenStyle.SolidLine, cap))
-        painter.drawPoints(_polygon(points))
+        painter.drawPoints(polygon(points))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
