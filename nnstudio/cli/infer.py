@@ -1,6 +1,7 @@
 """`nnstudio infer`: run a saved MLP on one typed row or on a file of them."""
 
 import argparse
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -90,10 +91,11 @@ def _describe(
 ) -> Iterator[str]:
     schema = model.schema
     classic = schema.classes in tictactoe.CLASSES.values()  # its names wait for --labels
-    rows = zip(x.tolist(), outputs.tolist(), choose(outputs), boards, strict=True)
+    has_text = any(feature.categories for feature in schema.features)
+    rows = zip(x, outputs.tolist(), choose(outputs).tolist(), boards, strict=True)
     for row, output, choice, board in rows:
-        yield f"Input={_cells(schema, row)}"
-        if not np.isfinite(output).all():
+        yield f"Input={_cells(schema, row.tolist()) if has_text else row.tolist()}"
+        if not all(map(math.isfinite, output)):
             yield "No output: a value is missing or too large."
             continue
         yield f"Raw Output={output}"
