@@ -30,7 +30,7 @@ class Worksheet:
         self.delta = [engine.network.first_example(net, work.delta, layer) for layer in layers]
         self.z = [self.a[0], *(self._sums(layer) for layer in layers[1:])]
         self.w, self.gradient = self._matrices(net, net.theta), self._matrices(net, gradient)
-        engine.optimizers.descend(net, gradient, rate)
+        engine.optimizers.descend(net, gradient, float(rate))  # an int would compile it again
         self.updated = self._matrices(net, net.theta)
 
     def _measure(self, net: Any, work: Any, gradient: Floats) -> float:
