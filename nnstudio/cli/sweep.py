@@ -72,7 +72,7 @@ def run(args: argparse.Namespace) -> Outcome:
             if bar is not None:
                 bar.update()
         seconds = time.perf_counter() - start
-        if crew.is_lost():
+        if tally.stops.total() < sweep.runs and not stop.is_set():
             print("nnstudio: the Dask scheduler was lost. Finished runs are kept.", file=sys.stderr)
     return _present(args, tally, path, seconds)
 
@@ -120,7 +120,7 @@ def _present(args: argparse.Namespace, tally: Tally, path: Path | None, seconds:
     if path and rows:
         sweeps.write_rows(path, tally)
         if scores and not args.no_plot:
-            save_figure(path.with_suffix(".png"), [sweeps.plot(tally, score)], "Sweep")
+            save_figure(path.with_suffix(".png"), [sweeps.plot(tally, score)], tally.counts())
     report = {
         "rows": rows,
         "stop": "done" if len(rows) == sweep.runs else "interrupted",

@@ -24,7 +24,7 @@ from nnstudio.engine.simd import (
     where,
 )
 
-ROWS = 4
+ROWS = 4  # the inputs x₁x₂ are 00, 01, 10 and 11, so a product with an input is a choice
 TEAM = 4  # vectors of networks that take turns, so that the CPU need not wait for any one of them
 SIGMOID = int(Activation.SIGMOID)
 
@@ -32,7 +32,7 @@ SIGMOID = int(Activation.SIGMOID)
 class Work(NamedTuple):
     """Each has shape (…, ROWS, LANES)."""
 
-    table: Floats  # x₁, x₂ and y
+    y: Floats
     values: Floats  # for each vector of a team: the output's z, a and δ, then each hidden a
 
 
@@ -60,19 +60,18 @@ def summed(delta: Vectors) -> Vector:
 @inline
 def hidden_layer(theta: Vectors, work: Work, at: int, hidden: int) -> None:
     """aⱼ = g(wⱼ₁·x₁ + wⱼ₂·x₂ + bⱼ)"""
-    x1, x2 = unit(work.table, 0), unit(work.table, 1)
     for j in range(hidden):
         w1, w2, b = theta[3 * j], theta[3 * j + 1], theta[3 * j + 2]
-        a = unit(work.values, at + 3 + j)
+        z, a = (b, w2 + b, w1 + b, w1 + w2 + b), unit(work.values, at + 3 + j)
         for s in range(ROWS):
-            a[0, s] = activate(SIGMOID, fma(w2, x2[0, s], w1 * x1[0, s]) + b)
+            a[0, s] = activate(SIGMOID, z[s])
 
 
 @inline
 def output_layer(theta: Vectors, work: Work, at: int, hidden: int) -> Vector:
     """Set z = Σⱼ vⱼ·aⱼ + c, a and δ. Return 1 for each network with every row right, else 0."""
     z, a, delta = unit(work.values, at), unit(work.values, at + 1), unit(work.values, at + 2)
-    y, c = unit(work.table, 2), theta[4 * hidden]
+    y, c = unit(work.y, 0), theta[4 * hidden]
     z0 = z1 = z2 = z3 = like(c, 0)
     for j in range(hidden):
         v, h = theta[3 * hidden + j], unit(work.values, at + 3 + j)
@@ -91,7 +90,7 @@ def output_layer(theta: Vectors, work: Work, at: int, hidden: int) -> Vector:
 @inline
 def descend(theta: Vectors, work: Work, at: int, hidden: int, lr: Vector) -> None:
     """δⱼ = vⱼ·δ·g′(zⱼ). Each weight then falls by lr times the mean of its δ·a."""
-    x1, x2, out = unit(work.table, 0), unit(work.table, 1), unit(work.values, at + 2)
+    out = unit(work.values, at + 2)
     delta, rate = (out[0, 0], out[0, 1], out[0, 2], out[0, 3]), lr * (-1 / ROWS)
     for j in range(hidden):
         v, a = theta[3 * hidden + j], unit(work.values, at + 3 + j)
@@ -102,8 +101,8 @@ def descend(theta: Vectors, work: Work, at: int, hidden: int, lr: Vector) -> Non
             v * delta[3] * slope(SIGMOID, a[0, 3]),
         )
         theta[3 * hidden + j] = fma(rate, weighted(delta, a), v)
-        theta[3 * j] = fma(rate, weighted(delta_j, x1), theta[3 * j])
-        theta[3 * j + 1] = fma(rate, weighted(delta_j, x2), theta[3 * j + 1])
+        theta[3 * j] = fma(rate, delta_j[2] + delta_j[3], theta[3 * j])
+        theta[3 * j + 1] = fma(rate, delta_j[1] + delta_j[3], theta[3 * j + 1])
         theta[3 * j + 2] = fma(rate, summed(delta_j), theta[3 * j + 2])
     theta[4 * hidden] = fma(rate, summed(delta), theta[4 * hidden])
 

@@ -177,8 +177,11 @@ class Tally:
             for seed in sorted(cell.results)
         ]
 
-    def progress(self) -> str:
+    def counts(self) -> str:
         counts = [f"{self.stops.total():,} of {self.sweep.runs:,} runs done"]
         counts += [f"{self.stops[stop]:,} {stop}" for stop in FAILURES if self.stops[stop]]
+        return ", ".join(counts)
+
+    def progress(self) -> str:
         why = f" First failure: {self.first_message}" if self.first_message else ""
-        return ", ".join(counts) + "." + why
+        return f"{self.counts()}.{why}"

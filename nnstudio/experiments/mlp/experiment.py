@@ -44,7 +44,7 @@ def starting_weights(
 def weight_source(seed: int) -> tuple[Array, Generator]:
     """What a seed decides: the shuffler's state, and the generator of the starting weights."""
     random = np.random.default_rng([seed, 2])
-    return random.integers(2**64, size=1, dtype=np.uint64), random
+    return random.bit_generator.random_raw(1), random
 
 
 class MlpExperiment(Experiment[MlpSettings]):

@@ -74,9 +74,9 @@ def _zeros(*shape: int) -> Floats:
 
 def workspace(hidden: int) -> "engine.crowd.Work":
     xor, lanes = builtin.load("xor"), engine.simd.LANES
-    table = _zeros(3, len(xor), lanes)
-    table[:] = np.hstack([xor.x, xor.y]).T[..., None]
-    return engine.crowd.Work(table, _zeros(engine.crowd.TEAM * (hidden + 3), len(xor), lanes))
+    y = _zeros(1, len(xor), lanes)
+    y[:] = xor.y
+    return engine.crowd.Work(y, _zeros(engine.crowd.TEAM * (hidden + 3), len(xor), lanes))
 
 
 def train(networks: Floats, work: "engine.crowd.Work", epochs: int) -> Floats:
@@ -177,7 +177,8 @@ class XorGrid:
             size, trial = np.nonzero(epochs > 0)
             offset = 0.5 * gap * ((j + 0.5) / len(s.lr) - 0.5)
             points.append(Series(label, hidden[size] + offset, epochs[size, trial], j, "points"))
-            shares.append(Series(label, hidden, (epochs == NEVER).mean(axis=1), j, "marked line"))
+            share = np.where(epochs == UNFINISHED, np.nan, epochs == NEVER).mean(axis=1)
+            shares.append(Series(label, hidden, share, j, "marked line"))
         never = f"share not converged in {s.epochs:,} epochs"
         return [
             Plot("hidden units", "epochs to converge", tuple(points)),
