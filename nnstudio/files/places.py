@@ -5,6 +5,7 @@ from pathlib import Path
 
 RUN_SUFFIX = ".nnrun"
 RUN_INDEX = "run.json"  # the first member of its archive
+LESSON_SUFFIX = ".toml"
 
 
 def is_saved_run(path: Path) -> bool:

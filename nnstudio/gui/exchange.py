@@ -65,7 +65,7 @@ class Exchange(QObject):
         from nnstudio.gui.exports import ask_where, save_report
 
         if path := ask_where(self._window, "report", "html"):
-            save_report(self._window.page, path)
+            save_report(self._window.page, path, self._window.lessons.report_sections())
 
     def _copy_command(self) -> None:
         from nnstudio.gui.exports import copy_command

@@ -54,10 +54,12 @@ class Page(QWidget):
         self.frame: Frame | None = None  # the one on screen
         self.frames_drawn = 0
         self.may_drop_data: Callable[[], bool] = lambda: True  # its document asks the user
+        self.guided, self.may_draw = False, True  # a lesson withholds remedies, and maybe the pen
         self._accepted: tuple[dict[str, Any], Dataset | None] = ({}, data)
         self._drawn_at = self._summarized_at = -math.inf
         self._error_shown = False
         self._rewinding = False
+        self._in_sidebar: QWidget | None = None
 
         self.worker = Worker()
         self.worker.posted.connect(self._schedule)
@@ -124,14 +126,14 @@ class Page(QWidget):
         for widget in (*above_form, self.form):
             self.panel.addWidget(widget)
         self.panel.addStretch()
-        scroll = QScrollArea(widgetResizable=True)
+        self.sidebar = scroll = QScrollArea(widgetResizable=True)
         scroll.setFrameShape(QFrame.Shape.NoFrame)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 36)
         scroll.setWidget(panel)
 
-        layout = QGridLayout(self)
+        self._grid = layout = QGridLayout(self)
         layout.setContentsMargins(6, 6, 6, 2)
         layout.addWidget(scroll, 0, 0, 4, 1)
         for row, widget in enumerate((self.transport, self.timeline, views, self.messages)):
@@ -140,6 +142,14 @@ class Page(QWidget):
         self.show_data()
         self.restart()
         self.messages.show_text(WAITING)
+
+    def replace_sidebar(self, widget: QWidget | None) -> None:
+        """Show a widget, such as a lesson, in place of the settings. None brings them back."""
+        shown, hidden = widget or self.sidebar, self._in_sidebar or self.sidebar
+        hidden.hide()
+        self._grid.replaceWidget(hidden, shown)
+        shown.show()
+        self._in_sidebar = widget
 
     # What the user does.
 

@@ -20,7 +20,7 @@ class Pen(Choice):
 
     def show_data(self) -> None:
         data = self._page.data
-        usable = data is not None and can_draw_on(data)
+        usable = data is not None and can_draw_on(data) and self._page.may_draw
         self.setHidden(not usable)
         self._view.set_drawable(usable)
         if data is None or not usable or data.schema.classes == self._classes:

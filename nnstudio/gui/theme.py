@@ -38,7 +38,8 @@ def apply(dark: bool) -> None:
     QApplication.setPalette(palette)
     palette.setColor(Role.Base, QColor(_COLOURS[Role.Mid if dark else Role.Base][dark]))
     # Otherwise an empty check box would vanish in the dark.
-    QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]
+    for kind in ("QCheckBox", "QRadioButton"):
+        QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
 
 
 def paper() -> QColor:

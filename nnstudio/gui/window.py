@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QMessageBox
 from nnstudio import __version__
 from nnstudio.errors import InputError
 from nnstudio.files.json_files import save_model
-from nnstudio.files.places import is_saved_run
+from nnstudio.files.places import LESSON_SUFFIX, is_saved_run
 from nnstudio.gui import theme
 from nnstudio.gui.data_picker import ask_for_table
 from nnstudio.gui.exchange import Exchange
 from nnstudio.gui.explore import add_explore_menu
+from nnstudio.gui.lessons.menu import Lessons
 from nnstudio.gui.page import Page
 from nnstudio.gui.pages import Pages
 from nnstudio.gui.run_files import RunFiles
@@ -80,6 +81,7 @@ class MainWindow(QMainWindow):
         add(menu, "Restore &default settings", "", lambda: self.page.forget_choices())
 
         add_explore_menu(self, bar.addMenu("&Explore"))
+        self.lessons = Lessons(self, bar.addMenu("&Lessons"))
 
         menu = bar.addMenu("&View")
         for index in range(self.pages.count()):
@@ -93,9 +95,11 @@ class MainWindow(QMainWindow):
         add(bar.addMenu("&Help"), "&About nnstudio", "", self._about)
 
     def open(self, path: Path) -> None:
-        """Open a saved run, a model or a table, whichever the file is."""
+        """Open a saved run, a lesson, a model or a table, whichever the file is."""
         if is_saved_run(path):
             self.run_files.open(path)
+        elif path.suffix.lower() == LESSON_SUFFIX:
+            self.lessons.open(path)
         elif path.suffix.lower() == ".json":
             self.page.open_model(path)
         else:

@@ -28,7 +28,7 @@ from nnstudio.gui.views.numbered_network import NumberedNetworkView
 from nnstudio.gui.widgets import Card, Choice, above, beside, button, label
 from nnstudio.gui.worker import Frame
 
-_COLUMNS = ["weight (type here)", "input", "gradient", "new weight"]
+_COLUMNS = ["weight (edit)", "input", "gradient", "new weight"]
 _LARGEST = 1e6
 
 

@@ -1,5 +1,6 @@
 """Typeset equations."""
 
+import threading
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -11,6 +12,7 @@ from nnstudio.gui import theme
 from nnstudio.gui.views.canvas import Canvas
 
 _GAP = 8
+_typesetting = threading.Lock()  # ziamath reads its font through one shared buffer
 
 
 @lru_cache(maxsize=256)
@@ -19,7 +21,8 @@ def typeset(latex: str, size: float, colour: str) -> bytes:
     import ziamath
 
     ziamath.config.svg2 = False  # Qt reads only SVG 1
-    return ziamath.Latex(latex, size=size, color=colour).svg().encode()
+    with _typesetting:
+        return ziamath.Latex(latex, size=size, color=colour).svg().encode()
 
 
 class FormulaView(Canvas):

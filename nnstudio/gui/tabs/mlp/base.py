@@ -82,7 +82,7 @@ class NetworkPage(Page):
         self.findings = findings
         self.remedy.setText(findings[0].advice)
         self.remedy.setToolTip(tip(self.explain(findings[0])))
-        self.remedy.show()
+        self.remedy.setHidden(self.guided)
         words = [] if snapshot.stop == "diverged" else [text]
         words += [finding.message for finding in findings[:2]]
         return " ".join(words + ["More in Explore > Doctor."] * (len(findings) > 2)), True

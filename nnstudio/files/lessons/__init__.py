@@ -1,0 +1,1 @@
+"""Lessons without a window: their files, their checks, and a student's progress."""

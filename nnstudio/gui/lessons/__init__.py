@@ -1,0 +1,1 @@
+"""Lessons in the window. Only `menu` is imported at start-up."""
