@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from nnstudio.engine import capacity as capacity
     from nnstudio.engine import committee as committee
     from nnstudio.engine import committee_training as committee_training
+    from nnstudio.engine import compiler as compiler
     from nnstudio.engine import crowd as crowd
     from nnstudio.engine import losses as losses
     from nnstudio.engine import mlp as mlp

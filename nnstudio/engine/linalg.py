@@ -8,18 +8,17 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from llvmlite import binding
-from numba import config, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
 from nnstudio.engine.compiler import inline, subroutine
 from nnstudio.engine.simd import LANES, Vectors, broadcast, call_llvm, shuffle
+from nnstudio.engine.targets import has
 
 # Sums stay in registers while a tile of the product is computed. AVX-512 has room for 24 vectors
 # of sums; AVX2 and NEON have room for 6.
-_FEATURES = config.CPU_FEATURES
-WIDE = "+avx512f" in (binding.get_host_cpu_features().flatten() if _FEATURES is None else _FEATURES)
+WIDE = has("avx512f")
 
 
 class _Matrix:

@@ -1,6 +1,10 @@
-"""Train on every page through its own controls, timing the window and taking its picture."""
+"""Train on every page through its own controls, timing the window and taking its picture.
+
+Then check the features of the window that are imported only on use.
+"""
 
 import re
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -10,32 +14,43 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from nnstudio import STARTED
 from nnstudio.errors import InputError
+from nnstudio.gui.explore import open_tool
 from nnstudio.gui.page import Page
 from nnstudio.gui.tabs import FIRST, PAGES
+from nnstudio.gui.tools import TOOLS
 from nnstudio.gui.transport import FLAT_OUT
 from nnstudio.gui.window import MainWindow
 
 WATCH_SECONDS = 1.5  # at the default speed, before going flat out
 PATIENCE_SECONDS = 600  # a first launch on a slow computer has to compile
+WRITING_SECONDS = 60
 
 
 def wait_until(done: Callable[[], object], seconds: float = PATIENCE_SECONDS) -> float:
-    """Run the event loop until `done()`. Return the longest time for which it was blocked."""
+    """Run the event loop until `done()`. Return the longest time for which it was blocked.
+
+    An exception within the loop ends the wait, and is raised here.
+    """
     loop, heartbeat = QEventLoop(), QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
     start = last = time.perf_counter()
     longest = 0.0
+    faults: list[BaseException] = []
 
     def beat() -> None:
         nonlocal last, longest
         now = time.perf_counter()
         longest, last = max(longest, now - last), now
-        if done() or now > start + seconds:
+        if faults or done() or now > start + seconds:
             loop.quit()
 
     heartbeat.timeout.connect(beat)
     heartbeat.start()
+    hook, sys.excepthook = sys.excepthook, lambda _, fault, __: faults.append(fault)
     loop.exec()
+    sys.excepthook = hook
     heartbeat.stop()
+    if faults:
+        raise faults[0]
     return longest
 
 
@@ -71,3 +86,61 @@ def selftest(window: MainWindow, out: Path | None) -> dict[str, Any]:
             if not window.grab().save(str(path)):
                 raise InputError(f"Cannot write {path}.")
     return result
+
+
+def _expect_file(path: Path, mark: bytes) -> None:
+    wait_until(path.exists, WRITING_SECONDS)
+    assert mark in path.read_bytes(), f"{path.name} lacks {mark!r}"
+
+
+def pictures(window: MainWindow, folder: Path) -> None:
+    from nnstudio.gui.exports import cards_of, save_picture
+
+    page = window.pages.open(FIRST)
+    for kind, mark in (("png", b"PNG"), ("svg", b"<svg"), ("pdf", b"%PDF")):
+        save_picture(cards_of(page)[0], path := folder / f"view.{kind}")
+        _expect_file(path, mark)
+
+
+def report(window: MainWindow, folder: Path) -> None:
+    from nnstudio.gui.exports import save_report
+
+    save_report(window.pages.open(FIRST), path := folder / "report.html")
+    _expect_file(path, b"data:image/png")
+
+
+def formulas(window: MainWindow, folder: Path) -> None:
+    from PySide6.QtSvg import QSvgRenderer
+
+    from nnstudio.gui.views.formula import typeset
+
+    drawing = typeset(r"\delta = \frac{\partial E}{\partial z}", 12, "black")
+    assert b"<path" in drawing and QSvgRenderer(drawing).isValid(), "a formula has no glyphs"
+
+
+def tools(window: MainWindow, folder: Path) -> None:
+    page = window.pages.open(FIRST)
+    for name in TOOLS:
+        tool = open_tool(page, name)
+        wait_until(lambda: False, 0.3)
+        assert tool.isVisible(), f"the tool {name} did not open"
+        tool.close()
+
+
+def lessons(window: MainWindow, folder: Path) -> None:
+    """Copies are prepared, since a file from elsewhere has each step's run built and measured."""
+    from nnstudio.files.lessons.reading import shipped
+    from nnstudio.gui.lessons.preparing import prepare
+
+    assert shipped(), "there are no lessons"
+    for path in shipped():
+        copy = folder / path.name
+        copy.write_bytes(path.read_bytes())
+        prepare(copy, window.fontInfo().pixelSize(), lambda _: None)
+
+
+def icon(window: MainWindow, folder: Path) -> None:
+    assert not window.windowIcon().pixmap(64).isNull(), "the icon cannot be drawn"
+
+
+WINDOW_CHECKS = [pictures, report, formulas, tools, lessons, icon]

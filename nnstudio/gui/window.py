@@ -5,9 +5,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt, QThread
 from PySide6.QtGui import QAction, QCloseEvent, QGuiApplication, QIcon, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QMessageBox
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu
 
-from nnstudio import __version__
 from nnstudio.errors import InputError
 from nnstudio.files.json_files import save_model
 from nnstudio.files.places import LESSON_SUFFIX, is_saved_run
@@ -124,13 +123,9 @@ class MainWindow(QMainWindow):
         theme.apply(self.dark.isChecked())
 
     def _about(self) -> None:
-        QMessageBox.about(
-            self,
-            "About nnstudio",
-            f"nnstudio {__version__}\nWatch neural networks learn.\n\nFree software under the MIT"
-            " licence. The iris data are by Fisher, the wine data by Forina and others, and the"
-            " digits by Alpaydin and Kaynak.",
-        )
+        from nnstudio.gui.about import AboutBox
+
+        AboutBox(self).open()
 
     def threads(self) -> list[QThread]:
         return [*self.findChildren(QThread), *(page.worker for page in self.pages.built)]
