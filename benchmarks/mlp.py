@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks import mlp_peers
 from benchmarks.workload import OURS, Workload
-from nnstudio.data import builtin
+from nnstudio.data import builtin, tictactoe
 from nnstudio.data.dataset import Dataset, Schema
 from nnstudio.experiments.mlp.experiment import MlpExperiment
 from nnstudio.experiments.mlp.settings import CLASSIC, MlpSettings
@@ -75,6 +75,12 @@ def first_rows(data: Dataset, count: int) -> Dataset:
     return replace(data, x=data.x[:count], y=data.y[:count])
 
 
+def boards() -> Dataset:
+    data = tictactoe.dataset("multi")
+    rows = np.random.default_rng(0).choice(len(data), 4352, replace=False)
+    return replace(data, x=data.x[rows], y=data.y[rows], groups=None)
+
+
 def synthetic(rows: int, features: int, classes: int) -> Dataset:
     """Random inputs, labelled by a random linear teacher."""
     random = np.random.default_rng(0)
@@ -108,7 +114,7 @@ WORKLOADS = {
     ),
     "tictactoe": workload(
         "9-96-3 sigmoid, 4,352 rows, batch 256, 80 epochs",
-        partial(synthetic, 4352, 9, 3),
+        boards,
         0.02,
         **CLASSIC | _PLAIN | {"hidden": (96,), "lr": 0.3, "batch": 256, "epochs": 80},
     ),
@@ -117,7 +123,10 @@ WORKLOADS = {
         partial(builtin.load, "spiral", builtin.ShapeSettings(size=250)),
         0.15,
         **_PLAIN | {"hidden": (8, 8), "activation": "tanh", "optimizer": "sgd", "init": "xavier"},
-        scale="none", lr=0.03, batch=10, epochs=1000,
+        scale="none",
+        lr=0.03,
+        batch=10,
+        epochs=1000,
     ),
     "digits": workload(
         "64-64-10 ReLU, Adam, 1,440 digits, batch 32, 50 epochs",
