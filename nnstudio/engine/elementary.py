@@ -29,28 +29,28 @@ def clamp(x: Vector, limit: float) -> Vector:
 
 
 @inline
-def _split_exp(x: Vector) -> tuple[Vector, Vector]:
-    """Write x = k·ln 2 + r with r small, and return 2^k and the Taylor series of e^r − 1."""
-    x = clamp(x, 700.0 if is_double(x) else 80.0)
-    k = nearest_whole(x * (1 / LN2))
-    r = fma(k, -LN2, x)
+def _split_exp(x: Vector, rate: float) -> tuple[Vector, Vector]:
+    """Write e^(rate·x) as 2^k·e^r with r small. Return 2^k, and the Taylor series of e^r − 1."""
+    x = clamp(x, (700.0 if is_double(x) else 80.0) / abs(rate))
+    k = nearest_whole(x * (rate / LN2))
+    u = fma(k, -LN2 / rate, x)  # r = rate·u
     degree = 13 if is_double(x) else 6
-    series = like(x, INVERSE_FACTORIALS[degree])
+    series = like(x, rate**degree * INVERSE_FACTORIALS[degree])
     for n in range(degree - 1, 0, -1):
-        series = fma(series, r, INVERSE_FACTORIALS[n])
-    return power_of_two(k), series * r
+        series = fma(series, u, rate**n * INVERSE_FACTORIALS[n])
+    return power_of_two(k), series * u
 
 
 @inline
 def exp(x: Vector) -> Vector:
-    scale, rest = _split_exp(x)
+    scale, rest = _split_exp(x, 1.0)
     return fma(scale, rest, scale)
 
 
 @inline
 def tanh(x: Vector) -> Vector:
     """(e^2x − 1) / (e^2x + 1), arranged so that no digits cancel near 0."""
-    scale, rest = _split_exp(x + x)
+    scale, rest = _split_exp(x, 2.0)
     less_one = fma(scale, rest, scale - 1)
     return less_one / (less_one + 2)
 

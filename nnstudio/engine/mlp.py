@@ -113,9 +113,15 @@ def present(net: Network, work: Workspace, x: Floats, rows: Ints) -> None:
     """Make the given rows of x the activations of layer 0."""
     n, width = len(rows), x.shape[1]
     inputs = by_example(net, work.a_by_example, 0, n)
-    for s in range(n):
-        for i in range(inputs.shape[1]):
-            inputs[s, i] = load_some(x, rows[s] * width + i * LANES, width - i * LANES)
+    whole, rest = divmod(width, LANES)
+    if whole:
+        for s in range(n):
+            row = vectors(x, rows[s] * width, whole)
+            for i in range(whole):
+                inputs[s, i] = row[i]
+    if rest:
+        for s in range(n):
+            inputs[s, whole] = load_some(x, (rows[s] + 1) * width - rest, rest)
     transpose(by_unit(net, work.a, 0, n), inputs)
 
 
