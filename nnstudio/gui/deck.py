@@ -31,8 +31,10 @@ class Deck(QStackedWidget):
         return bar
 
     def turn_to(self, card: Card) -> None:
-        index = self.cards.index(card)
+        index, had_focus = self.cards.index(card), any(bar.hasFocus() for bar in self.bars)
         self.setCurrentIndex(index)
+        if had_focus:  # each card has a bar of its own
+            self.bars[index].setFocus()
         for bar in self.bars:
             bar.setCurrentIndex(index)
 

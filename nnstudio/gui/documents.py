@@ -167,9 +167,9 @@ class Document(QObject):
         """Save, Discard, Cancel or, if `others` will be asked about, NoToAll. A save that fails
         or is abandoned gives Cancel."""
         what = "the points that you drew" if self.has_unsaved_points else "what you trained"
-        answers = {Answer.Save: "Save", Answer.Discard: "Don't save", Answer.Cancel: "Cancel"}
+        answers = {Answer.Save: "&Save", Answer.Discard: "&Don't save", Answer.Cancel: "Cancel"}
         if others:
-            answers[Answer.NoToAll] = "Save none"
+            answers[Answer.NoToAll] = "Save &none"
         answer = ask(self.page, f"Save {what} on “{self.name}” before {before}?", answers)
         if answer == Answer.Save:
             self.page.worker.play(False)

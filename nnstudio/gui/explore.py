@@ -24,7 +24,7 @@ def open_tool(page: Page, name: str) -> QWidget:
         tool = getattr(importlib.import_module(f"nnstudio.gui.tools.{module}"), kind)(page)
         assert isinstance(tool, Tool)
         tool.setObjectName(name)
-        tool.setWindowTitle(TOOLS[name].title)
+        tool.setWindowTitle(TOOLS[name].title.replace("&", ""))
         for keys, act in (("Esc", tool.close), ("F5", tool.toggle_training), ("F6", tool.step)):
             QShortcut(QKeySequence(keys), tool).activated.connect(act)
     tool.show()

@@ -7,7 +7,7 @@ from itertools import pairwise
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QToolButton, QVBoxLayout, QWidget
 
-from nnstudio.gui.fields import Field, field_for
+from nnstudio.gui.fields import ChoicesField, Field, field_for
 from nnstudio.gui.widgets import label, tip
 from nnstudio.settings import Settings
 
@@ -17,6 +17,7 @@ LABEL_CHARACTERS = 17
 def form_layout(parent: QWidget | None = None) -> QFormLayout:
     layout = QFormLayout(parent)
     layout.setContentsMargins(0, 0, 0, 0)
+    layout.setHorizontalSpacing(6)
     layout.setVerticalSpacing(4)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     return layout
@@ -63,6 +64,7 @@ class SettingsForm(QWidget):
             add_row(self._layouts[name], declared.label, field)
         self.more.setHidden(advanced.rowCount() == 0)
         self._unfold(False)
+        self._order_tab_stops()
 
     def show_settings(self, settings: Settings, locked: Mapping[str, str] | None = None) -> None:
         """`locked` gives the reason for each setting that cannot be changed just now."""
@@ -85,7 +87,16 @@ class SettingsForm(QWidget):
         layout.takeRow(field)
         layout.insertRow(0, caption, field)
         self.fields = {name: field} | self.fields
-        for before, after in pairwise(self.fields.values()):
+        self._order_tab_stops()
+
+    def _order_tab_stops(self) -> None:
+        """From top to bottom, whatever the order in which they were made."""
+        basic: list[QWidget] = []
+        folded: list[QWidget] = []
+        for name, field in self.fields.items():
+            stops = field.boxes.values() if isinstance(field, ChoicesField) else [field]
+            (folded if self._declared[name].advanced else basic).extend(stops)
+        for before, after in pairwise([*basic, self.more, *folded]):
             self.setTabOrder(before, after)
 
     def _unfold(self, open: bool) -> None:

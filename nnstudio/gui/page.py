@@ -55,7 +55,7 @@ class Page(QWidget):
         self.frames_drawn = 0
         self.may_drop_data: Callable[[], bool] = lambda: True  # its document asks the user
         self.guided, self.may_draw = False, True  # a lesson withholds remedies, and maybe the pen
-        self._accepted: tuple[dict[str, Any], Dataset | None] = ({}, data)
+        self._accepted: tuple[dict[str, Any], dict[str, Any], Dataset | None] = ({}, {}, data)
         self._drawn_at = self._summarized_at = -math.inf
         self._error_shown = False
         self._rewinding = False
@@ -229,11 +229,12 @@ class Page(QWidget):
         self.choose({"seed": self.settings.seed + 1})
 
     def toggle_training(self) -> None:
-        if self.frame and self.frame.playing:
-            self.worker.play(False)
-        else:
+        playing = self.frame.playing if self.frame else self.worker.asked_to_play
+        if not playing:
             self._make_room(self.frame.steps if self.frame else 0)
-            self.worker.play(True)
+        self.worker.play(not playing)
+        if not self.frame:
+            self.transport.show_waiting(not playing)
 
     def step(self) -> None:
         self._make_room(1)
@@ -280,9 +281,16 @@ class Page(QWidget):
             self.restart()
 
     def _schedule(self) -> None:
-        if self.isVisible() and not self._timer.isActive():
+        if not self._timer.isActive() and self._is_watched():
             wait = self._drawn_at + FRAME_SECONDS - time.perf_counter()
             self._timer.start(round(1000 * max(0, wait)))
+
+    def _is_watched(self) -> bool:
+        """Its tool windows stay open while another page is in front."""
+        direct = Qt.FindChildOption.FindDirectChildrenOnly
+        return self.isVisible() or any(
+            child.isVisible() for child in self.findChildren(QWidget, options=direct)
+        )
 
     def _collect(self) -> None:
         if not (frame := self.worker.take()):
@@ -291,7 +299,7 @@ class Page(QWidget):
             self.transport.set_natural_pace(self.natural_pace(frame.steps))
         if self._rewinding and (frame.settings != self.settings or frame.data is not self.data):
             self.follow(frame.settings, frame.data)
-        self.frame, self._accepted = frame, (self.choices, self.data)
+        self.frame, self._accepted = frame, (self.choices, self._held, self.data)
         self._drawn_at = time.perf_counter()
         self.frames_drawn += 1
         self.redraw(summary=self._drawn_at > self._summarized_at + SUMMARY_SECONDS)
@@ -314,7 +322,7 @@ class Page(QWidget):
         if not isinstance(error, InputError):
             raise error
         if generation == self.worker.generation:
-            self.choices, self.data = self._accepted
+            self.choices, self._held, self.data = self._accepted
             self._work_out_settings()
             self.show_data()
             self.worker.play(False)

@@ -50,6 +50,13 @@ def ink() -> QColor:
     return QApplication.palette().color(Role.Text)
 
 
+def ink_on(pixel: int) -> QColor:
+    """Black or white, whichever has more contrast with a colour, by the WCAG's luminance."""
+    red, green, blue = (((pixel >> shift & 255) / 255) ** 2.2 for shift in (16, 8, 0))
+    is_light = 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18
+    return QColor("black" if is_light else "white")
+
+
 def faint() -> QColor:
     return QApplication.palette().color(Role.PlaceholderText)
 

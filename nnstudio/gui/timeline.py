@@ -84,7 +84,7 @@ class Timeline(QWidget):
         facts[f"{page.experiment_type.step_name.capitalize()}s done"] = frame.step
         declared = frame.settings.declarations()
         facts |= {declared[key].label: value for key, value in frame.settings}
-        plots = [view.plot for view in self._curve_views() if view.plot and view.isVisible()]
+        plots = [view.plot for view in self._curve_views() if view.plot and view.isVisibleTo(page)]
         cards = [card for card in page.views.findChildren(Card) if card.isVisibleTo(page)]
         main = min(cards, key=lambda card: card.mapTo(page, QPoint()).manhattanLength())
         return Pin("Now", facts, plots, main.view.grab())

@@ -49,6 +49,7 @@ class Transport(QWidget):
         for part in (label("Speed"), self.speed, self._pace_label):
             layout.addWidget(part)
         layout.addWidget(self.counter, 1)
+        self.show_waiting(False)
 
     def set_natural_pace(self, steps_per_second: float) -> None:
         """What the middle of the slider stands for."""
@@ -67,6 +68,11 @@ class Transport(QWidget):
         pace = self.pace
         self._pace_label.setText(f"{pace:,g} {self._unit}s/s" if pace < math.inf else "flat out")
         self.pace_changed.emit(pace)
+
+    def show_waiting(self, will_train: bool) -> None:
+        """There is no run yet."""
+        self.train_button.setText("Pause" if will_train else "Train")
+        self.counter.setText("Training starts once loaded…" if will_train else "Loading…")
 
     def show_frame(self, frame: Frame, can_go_on: bool) -> None:
         ended = frame.stop not in (None, "no-data")

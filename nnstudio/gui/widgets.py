@@ -6,6 +6,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -36,6 +37,13 @@ def label(text: str = "", *, bold: bool = False, wrap: bool = False) -> QLabel:
         font.setBold(True)
         result.setFont(font)
     return result
+
+
+def shorten(widget: QWidget, text: str, width: float) -> str:
+    """Long names tend to differ at their ends, so it is the middle that goes, if there is room."""
+    metrics, modes = widget.fontMetrics(), Qt.TextElideMode
+    roomy = width > 10 * metrics.averageCharWidth()
+    return metrics.elidedText(text, modes.ElideMiddle if roomy else modes.ElideRight, int(width))
 
 
 def button(text: str, help: str, action: Callable[[], object]) -> QPushButton:
@@ -93,7 +101,9 @@ class Card(QFrame):
         self.view, self.heading = view, label(title, bold=True)
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.heading.setMinimumHeight(self.fontMetrics().height() + 6)
-        view.setAccessibleName(title)
+        for part in (view, *view.findChildren(QWidget)):
+            if not (part.accessibleName() or isinstance(part, QAbstractButton)):
+                part.setAccessibleName(title)
         header = QHBoxLayout()
         header.addWidget(self.heading, 1)
         self.export_button = more = QToolButton(autoRaise=True)

@@ -12,6 +12,7 @@ from nnstudio.files.json_files import save_model
 from nnstudio.files.places import LESSON_SUFFIX, is_saved_run
 from nnstudio.gui import theme
 from nnstudio.gui.data_picker import ask_for_table
+from nnstudio.gui.documents import ask_where_to_save
 from nnstudio.gui.exchange import Exchange
 from nnstudio.gui.explore import add_explore_menu
 from nnstudio.gui.lessons.menu import Lessons
@@ -85,11 +86,12 @@ class MainWindow(QMainWindow):
         menu = bar.addMenu("&View")
         for index in range(self.pages.count()):
             show = lambda index=index: self.pages.setCurrentIndex(index)  # noqa: E731
-            add(menu, self.pages.tabText(index), f"Ctrl+{index + 1}", show)
+            add(menu, f"&{self.pages.tabText(index)}", f"Ctrl+{index + 1}", show)
         menu.addSeparator()
         self.dark = add(menu, "&Dark theme", "Ctrl+D", self._change_theme)
         self.dark.setCheckable(True)
         self.dark.setChecked(dark)
+        add(menu, "&Full screen", "F11", self._toggle_full_screen)
 
         add(bar.addMenu("&Help"), "&About nnstudio", "", self._about)
 
@@ -114,13 +116,16 @@ class MainWindow(QMainWindow):
 
     def _save_model(self) -> None:
         model = self.page.model()
-        if name := QFileDialog.getSaveFileName(self, "Save the model", "model.json", _MODELS)[0]:
-            save_model(Path(name), model)
-            self.statusBar().showMessage(f"Saved {name}")
+        if path := ask_where_to_save(self, "Save the model", Path("model.json"), _MODELS):
+            save_model(path, model)
+            self.statusBar().showMessage(f"Saved {path}")
 
     def _change_theme(self) -> None:
         self.preferences.setValue("dark", self.dark.isChecked())
         theme.apply(self.dark.isChecked())
+
+    def _toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _about(self) -> None:
         from nnstudio.gui.about import AboutBox

@@ -51,6 +51,7 @@ class Worker(QThread):
     def __init__(self) -> None:
         super().__init__()
         self.generation = 0  # of the last run asked for
+        self.asked_to_play = False
         self._commands: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._mailbox: Frame | None = None
         self._lock = threading.Lock()
@@ -82,6 +83,8 @@ class Worker(QThread):
         self._commands.put(command)
 
     def play(self, playing: bool, one_step: bool = False) -> None:
+        self.asked_to_play = playing and not one_step
+
         def command() -> None:
             if playing and self._run:
                 self._run.branch()

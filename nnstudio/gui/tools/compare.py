@@ -72,6 +72,7 @@ class CompareTool(Tool):
         self.which = Choice("Curve", "Which curve to overlay", 22)
         self.which.activated.connect(self.refresh)
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.table.setTabKeyNavigation(False)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         timeline = page.timeline
         timeline.pins_changed.connect(self.refresh)

@@ -18,6 +18,7 @@ class DoctorTool(Tool):
         self.resize(640, 420)
         self._shown: object = None
         self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setAccessibleName("Findings")
         QVBoxLayout(self).addWidget(self._scroll)
 
     def draw(self, frame: Frame) -> None:

@@ -22,6 +22,8 @@ from nnstudio.plots import Plot, Series
 from nnstudio.runs.landscape import Landscape, survey
 from nnstudio.runs.run import Run
 
+_UNMAPPED = "Train, then press Map to see the path that the weights took."
+
 
 def viewpoint(a: Floats, onward: Floats) -> tuple[Floats, Floats, tuple[str, str]]:
     """A centre, two directions and their names, from which to look at a layer's activations.
@@ -49,10 +51,8 @@ class InsideTool(Tool):
         self.layer = Choice("Layer", "Whose view of the data to show")
         self.layer.activated.connect(self.refresh)
         self.map = button("Map", "Replay the run so far, and map the loss around it", self._survey)
-        self.caption = label(
-            "Train, then press Map to see the path that the weights took.", wrap=True
-        )
-        self._surveyed = 0  # the generation on the map
+        self.caption = label(_UNMAPPED, wrap=True)
+        self._surveyed = 0  # the generation on the map, if there is one
 
         surface = QWidget()
         layout = QVBoxLayout(surface)
@@ -70,8 +70,10 @@ class InsideTool(Tool):
         snapshot, model = frame.snapshot, frame.snapshot.model
         rows = thinned(snapshot.problem.training, min(500, max(16, BUDGET // model.weight_count)))
         self.map.setEnabled(frame.step > 0)
-        if frame.generation != self._surveyed:
+        if self._surveyed not in (0, frame.generation):
+            self._surveyed = 0
             self.surface.clear()
+            self.caption.setText(_UNMAPPED)
         if not len(rows) or frame.stop == "diverged":
             return
         depth = len(model.weights)
@@ -116,6 +118,8 @@ class InsideTool(Tool):
             )
 
         def show(landscape: Landscape) -> None:
+            if generation != self.page.worker.generation:
+                return
             self._surveyed = generation
             self.surface.show_surface(landscape.extent, landscape.losses, landscape.path)
             self.caption.setText(

@@ -79,6 +79,7 @@ class WorksheetTool(Tool):
         self.table = QTableWidget(0, len(_COLUMNS))
         self.table.setHorizontalHeaderLabels(_COLUMNS)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.setTabKeyNavigation(False)
         self.table.cellChanged.connect(self._take_typed_weight)
         self.table.currentCellChanged.connect(lambda i, *_: self.select(*self.selected[:2], i))
 
@@ -100,9 +101,9 @@ class WorksheetTool(Tool):
         )
         layout = QVBoxLayout(self)
         layout.addLayout(controls)
-        layout.addWidget(
-            beside((Card("Click a unit or a weight", self.diagram), 1), (working, 1)), 1
-        )
+        self._views = beside((Card("Click a unit or a weight", self.diagram), 1), (working, 1))
+        layout.addWidget(self._views, 1)
+        self._offer(False)
         page.worker.ask(lambda _: self._load(), lambda _: self.refresh())
 
     def _load(self) -> None:
@@ -125,7 +126,9 @@ class WorksheetTool(Tool):
         rows = len(snapshot.problem.data)
         if not self._loaded:
             return
+        self._offer(bool(rows) and not frame.playing)
         if frame.playing or not rows:
+            self.sheet = None  # an edit of its weights would undo the training since
             self.note.setText(
                 "Pause training to see the numbers." if rows else "There are no data."
             )
@@ -141,6 +144,10 @@ class WorksheetTool(Tool):
             f"Target y = {target}. The update here is one plain gradient step on this example."
         )
         self.select(*self.selected)
+
+    def _offer(self, usable: bool) -> None:
+        for widget in (self.back, self.stage, self.next, self.apply, self._views):
+            widget.setEnabled(usable)
 
     def _go(self, index: int) -> None:
         if self.sheet and 0 <= index < self.stage.count():

@@ -2,15 +2,19 @@
 
 import html
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QSize
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QGraphicsItem
 
 from nnstudio.gui import theme
+from nnstudio.gui.widgets import shorten
 
 CACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache  # repainted only when it changes
+_DIGITS, _MANY_DIGITS = 8, 11  # room for the vertical axis: its label and its numbers
+_MOST_NAMES = 12
 
 
 class _Axis(pg.AxisItem):
@@ -30,14 +34,16 @@ class Axes(pg.PlotWidget):
         self.item.hideButtons()
         self.item.setMouseEnabled(False, False)
         self.item.disableAutoRange()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._labels = ("", "")
         self._range: tuple[float, ...] = ()
+        self._names: tuple[Sequence[str], Sequence[str]] = ((), ())
         for side in ("left", "bottom"):
             axis = self.item.getAxis(side)
             axis.enableAutoSIPrefix(False)
             axis.setStyle(maxTickLevel=1, maxTextLevel=1, tickLength=4, hideOverlappingLabels=30)
             axis.setCacheMode(CACHED)
-        self.item.getAxis("left").setWidth(8 * self.fontMetrics().horizontalAdvance("0"))
+        self._widen(_DIGITS)
         self.item.layout.setContentsMargins(0, 6, 16, 0)
         self.apply_theme()
 
@@ -52,6 +58,22 @@ class Axes(pg.PlotWidget):
         if (left, right, bottom, top) != self._range:
             self._range = (left, right, bottom, top)
             self.item.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
+            is_long = max(-bottom, top) >= 1e4 or top - bottom < 0.005
+            self._widen(_MANY_DIGITS if is_long or self._names[1] else _DIGITS)
+
+    def name_ticks(self, across: Sequence[str], up: Sequence[str]) -> None:
+        """Names for 0, 1, 2 and so on. An axis with none, or with too many, shows numbers."""
+        if (across, up) != self._names:
+            self._names, self._range = (across, up), ()
+            digit = self.fontMetrics().horizontalAdvance("0")
+            for side, names, room in (("bottom", across, 12), ("left", up, _MANY_DIGITS - 3)):
+                ticks = [(k, shorten(self, name, room * digit)) for k, name in enumerate(names)]
+                self.item.getAxis(side).setTicks([ticks] if 0 < len(ticks) <= _MOST_NAMES else None)
+
+    def _widen(self, digits: int) -> None:
+        axis, width = self.item.getAxis("left"), digits * self.fontMetrics().horizontalAdvance("0")
+        if axis.fixedWidth != width:
+            axis.setWidth(width)
 
     def apply_theme(self) -> None:
         self.setBackground(theme.paper())

@@ -1,13 +1,14 @@
 """What a model answers all over a plane, under the points that it learns from."""
 
 from collections.abc import Sequence
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from contourpy import contour_generator
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.arrays import Array, Floats
@@ -15,13 +16,13 @@ from nnstudio.data.plane import Extent
 from nnstudio.gui import theme
 from nnstudio.gui.guard import guarded
 from nnstudio.gui.views.axes import CACHED, Axes
-from nnstudio.gui.views.legend import Entry, Legend, stack
+from nnstudio.gui.views.legend import SYMBOLS, Entry, Legend, stack
+from nnstudio.gui.views.pointer import KeyPointer
 from nnstudio.plots import GREY
 
 _STRENGTH = 0.5  # the field is paler than the points on it
 _MOST_OUTLINED = 6  # with more classes, colour alone shows the borders
 _DRAG_PIXELS = 14  # between points drawn in one drag
-_SYMBOLS = "osdtphos"  # with many classes, shape helps colour to tell them apart
 
 
 def class_pixels(outputs: Floats, strength: float = _STRENGTH) -> tuple[Array, list[Floats]]:
@@ -82,10 +83,12 @@ class BoundaryView(QWidget):
         self.points.setCacheMode(CACHED)
         for item in (self._field, self.points):
             self.axes.item.addItem(item, ignoreBounds=True)
-        self._drawable = False
         self._last_touch = QPointF()
+        self._drawable, self.note = False, ""  # the note ends the legend
         self.axes.viewport().installEventFilter(self)
         stack(self, self.legend, self.axes)
+        self.pointer = KeyPointer(self, self.axes.viewport())
+        self.set_drawable(False)
 
     def show_plane(self, extent: Extent, labels: tuple[str, str]) -> None:
         left, right, bottom, top = extent
@@ -118,9 +121,10 @@ class BoundaryView(QWidget):
         inks = [theme.shade(k) for k in range(count)]
         fills = [pg.mkBrush(ink) for ink in inks] + [pg.mkBrush(theme.paper())] * count
         pens = [pg.mkPen(theme.paper(), width=0.7)] * count + [pg.mkPen(i, width=1.6) for i in inks]
-        symbols = [_SYMBOLS[k % 6] if count > 4 else "o" for k in range(count)] * 2
-        self._scatter(points, labels + count * held, fills, pens, symbols)
-        self._name([(name, k, "points") for k, name in enumerate(classes)], held)
+        # With many classes, shape helps colour to tell them apart.
+        styles = list(islice(cycle(SYMBOLS if count > 4 else ["points"]), count))
+        self._scatter(points, labels + count * held, fills, pens, [SYMBOLS[s] for s in styles] * 2)
+        self._name(list(zip(classes, range(count), styles, strict=True)), held)
 
     def show_valued_points(
         self, points: Floats, values: Floats, held: Array, ends: tuple[str, str]
@@ -140,17 +144,22 @@ class BoundaryView(QWidget):
         self.points.setData(*points.T, brush=brush, pen=pen, symbol=symbol, size=size)
 
     def _name(self, entries: list[Entry], held: Array) -> None:
-        self.legend.show_entries([("validation", GREY, "ring")] * bool(held.any()) + entries)
+        hollow = [("validation", GREY, "ring")] * bool(held.any())
+        self.legend.show_entries(hollow + entries + [(self.note, GREY, "note")] * bool(self.note))
 
     def set_drawable(self, drawable: bool) -> None:
         self._drawable = drawable
         cursor = Qt.CursorShape.CrossCursor if drawable else Qt.CursorShape.ArrowCursor
         self.axes.viewport().setCursor(cursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if drawable else Qt.FocusPolicy.NoFocus)
         menus = Qt.ContextMenuPolicy  # the right button erases
         self.setContextMenuPolicy(menus.PreventContextMenu if drawable else menus.NoContextMenu)
 
     def pixel_size(self) -> tuple[float, float]:
         return self.axes.item.getViewBox().viewPixelSize()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.pointer.take(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not (self._drawable and isinstance(event, QMouseEvent) and event.buttons()):

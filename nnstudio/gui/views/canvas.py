@@ -1,11 +1,13 @@
-"""A view that paints itself, and tells what is under the mouse."""
+"""A view that paints itself, and tells what is under the pointer."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.gui import theme
 from nnstudio.gui.guard import guarded
+from nnstudio.gui.views.pointer import KeyPointer
+from nnstudio.gui.widgets import shorten
 
 
 class Canvas(QWidget):
@@ -16,6 +18,7 @@ class Canvas(QWidget):
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.mouse: QPointF | None = None
+        self.pointer = KeyPointer(self, self)
 
     def paint(self, painter: QPainter) -> None:
         raise NotImplementedError
@@ -47,11 +50,14 @@ class Canvas(QWidget):
 
     def write(self, painter: QPainter, box: QRectF, text: str, align: Qt.AlignmentFlag) -> None:
         """One line, centred vertically and shortened to fit."""
-        text = self.fontMetrics().elidedText(
-            text, Qt.TextElideMode.ElideRight, int(box.width()) + 1
-        )
+        text = shorten(self, text, box.width() + 1)
         flags = align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
         painter.drawText(box, flags, text)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.pointer.take(event)
+        if self.mouse is not None:
+            self.setAccessibleDescription(self.describe(self.mouse))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.mouse = event.position()

@@ -93,6 +93,11 @@ class ConfusionView(Canvas):
         self._paint_margins(painter)
         if self.box_of((0, 0)).height() >= self.fontMetrics().ascent():
             self._paint_classes(painter)
+        else:
+            beside = QRectF(self._matrix.topRight(), QPointF(self.width(), self._matrix.bottom()))
+            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+            painter.setPen(theme.faint())
+            painter.drawText(beside, flags, "Point at a cell for its class and scores")
         if self.selected:
             painter.setPen(QPen(theme.ink(), 2))
             painter.drawRect(self.box_of(self.selected))
@@ -144,7 +149,7 @@ class ConfusionView(Canvas):
         return f"{text} recognised\n{scores}"
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if not self._classes:
+        if not self._classes or event.button() != Qt.MouseButton.LeftButton:
             return
         cell = self.cell_at(event.position())
         self.selected = None if cell == self.selected else cell

@@ -15,7 +15,7 @@ from nnstudio.arrays import Array, Floats
 from nnstudio.gui import theme
 from nnstudio.gui.guard import guarded
 from nnstudio.gui.views.axes import Axes
-from nnstudio.gui.views.legend import PEN_STYLES, Legend, stack
+from nnstudio.gui.views.legend import FAINT, PEN_STYLES, Legend, stack
 from nnstudio.plots import GREY, Plot, Series
 
 
@@ -81,7 +81,7 @@ class _Marks(pg.GraphicsObject):
             ends = np.array([(box.left(), level), (box.right(), level)])
             painter.drawPolyline(polygon(screen(ends)))
         for index, (series, points, _) in enumerate(self.series):
-            painter.setOpacity(0.22 if index < self.ghosts else 1)
+            painter.setOpacity(FAINT if index < self.ghosts else 1)
             _paint_series(painter, series, screen(points), t)
 
 
@@ -149,6 +149,7 @@ class CurveView(QWidget):
         self.legend.show_entries(
             [(s.label, s.colour, s.style) for s in plot.series if s.label]
             + [(name, GREY, "dotted") for name, level in plot.levels if math.isfinite(level)]
+            + [("earlier runs", GREY, "faint")] * bool(ghosts)
         )
 
     def _on_axes(self, x: Array, y: Array) -> Floats:

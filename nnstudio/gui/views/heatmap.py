@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from nnstudio.arrays import Floats
+from nnstudio.arrays import Array, Floats
 from nnstudio.gui import theme
 from nnstudio.gui.views.canvas import Canvas
 
@@ -56,7 +56,8 @@ class HeatmapView(Canvas):
         self._boxes = [box.translated(left, 0) for box in boxes]
         self._paint_labels(painter, line)
         for panel, box in zip(self.panels, self._boxes, strict=True):
-            painter.drawImage(box, theme.image(theme.signed_pixels(panel.shown / self.limit)))
+            pixels = theme.signed_pixels(panel.shown / self.limit)
+            painter.drawImage(box, theme.image(pixels))
             painter.setPen(theme.rule())
             painter.drawRect(box)
             painter.setPen(theme.ink())
@@ -67,7 +68,7 @@ class HeatmapView(Canvas):
                     panel.title,
                     _CENTRE,
                 )
-            self._paint_numbers(painter, panel.values, box)
+            self._paint_numbers(painter, panel.values, pixels, box)
         self._paint_bar(
             painter, QRectF(self.width() - bar_width, line, 12, self.height() - 1.5 * line)
         )
@@ -107,13 +108,14 @@ class HeatmapView(Canvas):
         self.write(painter, QRectF(0, 0, whole.height(), line), down, _CENTRE)
         painter.restore()
 
-    def _paint_numbers(self, painter: QPainter, values: Floats, box: QRectF) -> None:
+    def _paint_numbers(self, painter: QPainter, values: Floats, pixels: Array, box: QRectF) -> None:
         """Where the cells are large enough."""
         down, across = box.height() / values.shape[0], box.width() / values.shape[1]
         metrics = self.fontMetrics()
         if down >= metrics.height() and across >= metrics.horizontalAdvance("-0.00") + 2:
             for (row, column), value in np.ndenumerate(values):
                 cell = QRectF(box.x() + column * across, box.y() + row * down, across, down)
+                painter.setPen(theme.ink_on(int(pixels[row, column])))
                 self.write(painter, cell, f"{value:.{2 if abs(value) < 10 else 0}f}", _CENTRE)
 
     def _paint_bar(self, painter: QPainter, bar: QRectF) -> None:

@@ -67,11 +67,11 @@ class NetworkView(Canvas):
             min(max(map(metrics.horizontalAdvance, names[: self.most_units])) + 8, self.width() / 5)
             for names in self._names
         )
-        width, height = self.width() - left - right, self.height() - metrics.height() - 4
+        width, height = self.width() - left - right, self.height() - 2 * metrics.height() - 6
         sides = [max(3, min(56, 0.88 * height / n, 0.45 * width / len(sizes))) for n in counts]
         columns = np.linspace(left + sides[0] / 2, left + width - sides[-1] / 2, len(sizes))
         rows = [
-            height / 2 + (np.arange(n) - (n - 1) / 2) * min(height / n, 1.6 * side)
+            self.height() / 2 + (np.arange(n) - (n - 1) / 2) * min(height / n, 1.6 * side)
             for n, side in zip(counts, sides, strict=True)
         ]
         self._boxes = {
@@ -91,6 +91,7 @@ class NetworkView(Canvas):
         self._paint_edges(painter)
         self.paint_units(painter)
         self._paint_names(painter)
+        self._paint_key(painter)
 
     def paint_units(self, painter: QPainter) -> None:
         side = self._shading.shape[1]
@@ -135,6 +136,14 @@ class NetworkView(Canvas):
                 painter.setPen(theme.faint())
                 place = QRectF(box.center().x() - room / 2, self.height() - line, room, line)
                 self.write(painter, place, f"+{sizes[layer] - j - 1} more", align.AlignHCenter)
+
+    def _paint_key(self, painter: QPainter) -> None:
+        metrics, x = self.fontMetrics(), 0
+        for colour, text in enumerate(("negative", "positive weight")):
+            painter.fillRect(x, metrics.height() // 2 - 1, 16, 3, theme.shade(colour))
+            painter.setPen(theme.ink())
+            painter.drawText(x + 20, metrics.ascent(), text)
+            x += 30 + metrics.horizontalAdvance(text)
 
     def _name(self, layer: int, j: int) -> str:
         if layer == len(self._weights):

@@ -28,6 +28,7 @@ class _Cells(Canvas):
         self.selected: int | None = None
         self._explain = explain
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.pointer.help = ""  # the arrows move from cell to cell
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def _at(self, point: QPointF) -> int | None:
@@ -42,7 +43,7 @@ class _Cells(Canvas):
             painter.drawRect(self.boxes[self.selected])
 
     def _select(self, index: int) -> None:
-        self.selected = index
+        self.selected, self.mouse = index, self.boxes[index].center()
         self.setAccessibleDescription(self._explain(index))
         self.update()
 
@@ -62,7 +63,7 @@ class _Cells(Canvas):
         elif key in (keys.Key_Return, keys.Key_Space) and self.selected is not None:
             self.opened.emit(self.selected)
         else:
-            super().keyPressEvent(event)
+            event.ignore()
 
 
 class MosaicView(_Cells):
@@ -216,7 +217,7 @@ class ScoreGridView(_Cells):
             painter.fillRect(QRectF(box.x(), box.y(), 4, box.height()), theme.shade(BAD))
         number = [f"{value:,.0f}" if 1e3 <= value < 1e6 else f"{value:.4g}"] * known
         texts = (number + remark.split(", ") * bool(remark))[: int(box.height() // line)]
-        painter.setPen(theme.ink())
+        painter.setPen(theme.ink_on(colour.rgb()) if known else theme.ink())
         for k, text in enumerate(texts):
             top = box.center().y() + (k - len(texts) / 2) * line
             self.write(painter, QRectF(box.x() + 2, top, box.width() - 2, line), text, _CENTRE)
