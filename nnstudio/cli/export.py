@@ -5,7 +5,6 @@ from pathlib import Path
 
 from nnstudio import api
 from nnstudio.cli.outcome import Outcome
-from nnstudio.errors import InputError
 from nnstudio.files.onnx_export import INPUT, OUTPUT, describe
 from nnstudio.files.tables.table import listing
 
@@ -16,8 +15,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Outcome:
-    if args.onnx.resolve() == args.model.resolve():
-        raise InputError(f"--onnx would replace the model {args.model}. Choose another name.")
     model = api.load_model(args.model)
     api.export_onnx(model, args.onnx)
     about = describe(model)

@@ -2,9 +2,10 @@
 
 import argparse
 from collections.abc import Collection, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
-from nnstudio.settings import Settings
+from nnstudio.settings import Declaration, Settings
 
 SettingsT = TypeVar("SettingsT", bound=Settings)
 
@@ -27,10 +28,27 @@ def add_settings(
         elif declared.choices:
             options |= {"choices": declared.choices, "type": str.lower}
         else:
-            options |= {"type": declared.kind, "metavar": name.upper()}
+            options |= {"type": partial(_value, declared), "metavar": name.upper()}
         if declared.many:
             options["nargs"] = "*"
+            if declared.kind is str:  # --ignore a --ignore b means both
+                options["action"] = "extend"
         parser.add_argument(declared.flag, **options)
+
+
+def _value(declared: Declaration, text: str) -> Any:
+    """One word after a flag, or a refusal that names the likely slip."""
+    try:
+        return declared.kind(text)
+    except ValueError:
+        message = f"{text!r} is not a {'whole ' * (declared.kind is int)}number"
+    if declared.name == "target":
+        message += ". This is the accuracy to stop at; --target-column names the column to predict"
+    elif declared.many:
+        message += ". Put spaces between the values, and a file's name before the flags"
+    elif "," in text and declared.kind is float:
+        message += ". Write decimals with a point"
+    raise argparse.ArgumentTypeError(message)
 
 
 def given(args: argparse.Namespace, settings: type[Settings]) -> dict[str, Any]:

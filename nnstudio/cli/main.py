@@ -6,13 +6,18 @@ Only the chosen one is imported.
 
 import argparse
 import importlib
+import io
 import json
 import os
+import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from nnstudio import __version__
+from nnstudio.cli.destinations import check_destinations
+from nnstudio.cli.outcome import Outcome
 from nnstudio.errors import InputError
 from nnstudio.files.json_files import strict
 
@@ -38,6 +43,11 @@ COMMANDS = {
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        # Before Python 3.14, argparse takes -1e-3 and -1,5 for flags.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See '{self.prog} --help'.")
 
@@ -56,25 +66,45 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
             command_module(name).add_arguments(command)
             command.add_argument("--seed", type=int, help="fixes every random choice (default: 0)")
             command.add_argument("--json", action="store_true", help="print one JSON object")
-    return parser.parse_args(argv)
+    args, unknown = parser.parse_known_args(argv)
+    if unknown:
+        commands.choices[args.command].error(f"unrecognized arguments: {' '.join(unknown)}")
+    return args
+
+
+def _run(args: argparse.Namespace) -> Outcome:
+    check_destinations(args)
+    try:
+        return command_module(args.command).run(args)
+    except InputError as error:
+        message = str(error)
+        if "rescue" in args:  # the training is done, and a full disk must not cost it
+            with suppress(InputError):
+                message += f' The run is kept: nnstudio run "{args.rescue()}"'
+        raise InputError(message) from None
+
+
+def _print(outcome: Outcome, as_json: bool) -> None:
+    lines = [json.dumps(strict(outcome.result), allow_nan=False)] if as_json else outcome.lines
+    try:
+        sys.stdout.writelines(line + "\n" for line in lines)
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes on exit
+        if not isinstance(error, BrokenPipeError):  # as in `nnstudio infer ... | head`
+            raise InputError(f"Cannot write the output: {error.strerror}.") from None
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal has λ or −
     try:
         args = _parse(list(sys.argv[1:] if argv is None else argv) or ["gui"])
-        outcome = command_module(args.command).run(args)
-        if args.json:
-            print(json.dumps(strict(outcome.result), allow_nan=False))
-        else:
-            sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-            sys.stdout.writelines(line + "\n" for line in outcome.lines)
-        sys.stdout.flush()
+        outcome = _run(args)
+        _print(outcome, args.json)
     except InputError as error:
         print(f"nnstudio: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # as in `nnstudio infer ... | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     return outcome.status

@@ -31,8 +31,6 @@ def run(args: argparse.Namespace) -> Outcome:
         raise InputError(f"--seed cannot change during a run, and {args.file} has seed {seed}.")
     if args.save_model and not hasattr(kind, "model"):
         raise InputError(f"--save-model does not apply: a {kind.command} run has no model file.")
-    if args.save_model and args.save_model.resolve() == args.file.resolve():
-        raise InputError(f"--save-model would replace the saved run {args.file}.")
     prepare(args, kind)
     resumed = resume(args.file, record)
     if args.epochs is not None:

@@ -5,13 +5,12 @@ import math
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile, ZipFile
 
 from nnstudio import api
 from nnstudio.cli.data_flags import add_data_arguments, read_data
+from nnstudio.cli.destinations import is_same_file
 from nnstudio.cli.flags import given
 from nnstudio.cli.outcome import Outcome, table
 from nnstudio.cli.training import add_training_flags, prepare, progress_bar, results_file
@@ -23,7 +22,7 @@ from nnstudio.experiments.base import Experiment
 from nnstudio.experiments.mlp.experiment import MlpExperiment
 from nnstudio.files import sweeps
 from nnstudio.files.figures import save_figure
-from nnstudio.files.places import RUN_INDEX, RUN_SUFFIX
+from nnstudio.files.places import is_saved_run
 from nnstudio.files.tables import TableOptions
 from nnstudio.runs import axes
 from nnstudio.runs.executors import dask_cluster, local_threads
@@ -56,7 +55,7 @@ def run(args: argparse.Namespace) -> Outcome:
     kind, settings, data = _base(args)
     sweep = Sweep(kind, settings, data, _axes(settings, args.vary), args.seeds)
     path = results_file(args, "sweep.csv")
-    if path and path.resolve() == Path(args.data).resolve():
+    if path and is_same_file(Path(args.data), path):
         raise InputError(f"--out would replace the data in {args.data}.")
     prepare(args, kind)
 
@@ -77,16 +76,8 @@ def run(args: argparse.Namespace) -> Outcome:
     return _present(args, tally, path, seconds)
 
 
-def _is_saved_run(path: Path) -> bool:
-    with suppress(OSError, BadZipFile):
-        if path.is_file() and path.suffix.lower() != RUN_SUFFIX:
-            with ZipFile(path) as archive:
-                return RUN_INDEX in archive.namelist()
-    return path.suffix.lower() == RUN_SUFFIX
-
-
 def _base(args: argparse.Namespace) -> tuple[type[Experiment[Any]], Seeded, Dataset | None]:
-    if not _is_saved_run(Path(args.data)):
+    if not is_saved_run(Path(args.data)):
         data = read_data(args)
         return MlpExperiment, api.choose_settings(data, **given(args, Seeded)), data
     for options in (TableOptions, ShapeSettings):

@@ -25,7 +25,7 @@ def add_training_flags(
 ) -> None:
     parser.add_argument("--out", type=Path, metavar=out, help="where to write CSVs and plots")
     parser.add_argument("--no-plot", action="store_true", help="write the CSVs but no plots")
-    parser.set_defaults(save_run=None)
+    parser.set_defaults(one_run=one_run)
     if one_run:
         parser.add_argument(
             "--save-run", type=Path, metavar="FILE", help="save the whole run, as in run.nnrun"
@@ -48,14 +48,8 @@ def prepare(args: argparse.Namespace, kind: Any) -> None:
     if not 0 <= args.threads <= parallel.MAX_THREADS:
         raise InputError(f"--threads should be from 1 to {parallel.MAX_THREADS}, or 0 for all.")
     parallel.use_threads(args.threads)
-    for flag in ("save", "save_model", "save_run"):
-        if path := getattr(args, flag, None):
-            check_writable(path)
-    files = [path.resolve() for path in (args.save_run, vars(args).get("save_model")) if path]
-    if len(set(files)) < len(files):
-        raise InputError("The model and the run need a file each, not the same one.")
-    if args.out:
-        check_writable(args.out if args.out.suffix == ".csv" else args.out / "results")
+    if args.out and args.one_run:  # otherwise `results_file` knows what --out means
+        check_writable(args.out / "results")
     kind.load_kernels()
 
 
@@ -65,6 +59,7 @@ def finish(args: argparse.Namespace, run: Run, start: float) -> dict[str, Any]:
     with progress_bar(experiment.steps, experiment.step_name) as bar:
         training.go_on(progress=None if bar is None else lambda step: bar.update(step - bar.n))
     trained = time.perf_counter()
+    args.rescue = lambda: _rescue(run)  # for `main` to call if a result cannot be written
     with api.interruptible():  # a second Ctrl-C must not cost the work
         kept = _keep(training, args.save_run)
     start += time.perf_counter() - trained
@@ -79,16 +74,20 @@ def _keep(training: api.Training, path: Path | None) -> dict[str, str]:
     elif path:
         training.save(path)
     elif not stop:
-        from nnstudio.files.saved_runs import rescue
-
         try:
-            rescued = rescue(Record.of(training.run))
+            rescued = _rescue(training.run)
         except InputError as error:  # the files that were asked for may still be written
             print(f"nnstudio: the interrupted run was not kept. {error}", file=sys.stderr)
             return {}
         print(f'nnstudio: interrupted. To go on: nnstudio run "{rescued}"', file=sys.stderr)
         return {"recovery_file": str(rescued)}
     return {}
+
+
+def _rescue(run: Run) -> Path:
+    from nnstudio.files.saved_runs import rescue
+
+    return rescue(Record.of(run))
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,11 +14,14 @@ from nnstudio.errors import InputError
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Open a draft that takes the place of `path` once it is complete and on the disk."""
+    check_writable(path)
     target = path.resolve()
     draft = target.parent / f".nnstudio-{secrets.token_hex(4)}.part"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as file:
+            with suppress(OSError):  # a private file stays private
+                shutil.copymode(target, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -44,9 +48,13 @@ def check_writable(path: Path) -> None:
         folder = next(parent for parent in path.resolve().parents if parent.exists())
         if path.is_dir():
             raise InputError(f"Cannot write {path}: it is a folder.")
+        if path.exists() and not path.is_file():
+            raise InputError(f"Cannot write {path}: it is a device or a pipe, not a file.")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError(f"Cannot write {path}: it is read-only.")
         if not folder.is_dir():
             raise InputError(f"Cannot write {path}: {folder} is a file, not a folder.")
         if not os.access(folder, os.W_OK):
             raise InputError(f"Cannot write {path}: {folder} is read-only.")
-    except (OSError, StopIteration):
+    except (OSError, RuntimeError, StopIteration, ValueError):
         raise InputError(f"Cannot write {path}: that is not a usable file name.") from None

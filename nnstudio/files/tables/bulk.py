@@ -29,7 +29,8 @@ def split_in_bulk(block: list[str], separator: str, packer: Packer) -> list[Piec
         return None
     try:
         rows = np.loadtxt(
-            [line.replace(",", ".") for line in block] if commas else block,
+            # Between the lines of a generator, a window's thread gets its turn.
+            (line.replace(",", ".") if commas else line for line in block),
             dtype=[("", float if is_plain else object) for is_plain in plain],
             delimiter=None if separator == " " else separator,
             comments=None,

@@ -16,7 +16,7 @@ from nnstudio.files.tables.limits import check_shape
 from nnstudio.files.tables.table import Column, Table, counted
 
 BLOCK_ROWS = 500
-BLOCK_CELLS = 50_000
+BLOCK_CELLS = 500_000  # each block costs a step for each column, so a wide one must not be short
 MAX_WORDS = 10_000  # a column with more is of no use, so the rest need not be told apart
 
 Piece = list[str] | Floats  # the next cells of a column, as text or already as numbers
