@@ -30,8 +30,9 @@ _TITLES = {
 
 def describe(data: Dataset) -> str:
     schema = data.schema
-    goal = f"{len(schema.classes)} classes" if schema.classes else "a number to predict"
-    return f"{len(data):,} rows, {len(schema.features)} features, {goal}"
+    rows, features, classes = len(data), len(schema.features), len(schema.classes)
+    goal = f"{classes} class{'es' * (classes != 1)}" if classes else "a number to predict"
+    return f"{rows:,} row{'s' * (rows != 1)}, {features:,} feature{'s' * (features != 1)}, {goal}"
 
 
 def ask_for_table(parent: QWidget) -> Path | None:

@@ -62,8 +62,9 @@ class Exchange(QObject):
         fill_views_menu(self.views_menu, self._window.page)
 
     def _save_report(self) -> None:
-        from nnstudio.gui.exports import ask_where, save_report
+        from nnstudio.gui.exports import ask_where, check_ready, save_report
 
+        check_ready(self._window.page)
         if path := ask_where(self._window, "report", "html"):
             save_report(self._window.page, path, self._window.lessons.report_sections())
 

@@ -116,7 +116,7 @@ def copy_command(page: Page) -> None:
             QApplication.clipboard().setText(command.line)
             _announce(page, f"Copied the command. {command.scope}")
 
-    _check_ready(page)
+    check_ready(page)
     page.worker.ask(find, copy)
 
 
@@ -149,12 +149,12 @@ def save_report(page: Page, path: Path, extra: Sequence[Section] = ()) -> None:
 
         _write(page, path, write)
 
-    _check_ready(page)
+    check_ready(page)
     generation = page.worker.generation
     page.worker.ask(gather, compose)
 
 
-def _check_ready(page: Page) -> None:
+def check_ready(page: Page) -> None:
     if not page.frame or page.frame.generation != page.worker.generation:
         raise InputError("There is no run yet: it is still loading.")
 

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QAction, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -144,6 +144,13 @@ def test_reports_of_an_untrained_and_of_a_diverged_run(window, qtbot, tmp_path):
     assert (
         "diverged" in Document(written(qtbot, exports.save_report, page, tmp_path / "b.html")).texts
     )
+
+
+def test_no_name_is_asked_for_a_report_that_cannot_be_made(window, monkeypatch):
+    monkeypatch.setattr(exports, "ask_where", lambda *_: pytest.fail("asked for a name"))
+    window.page.restart()
+    next(a for a in window.findChildren(QAction) if a.shortcut() == "Ctrl+E").trigger()
+    assert "still loading" in window.page.messages.text
 
 
 def test_other_plots_give_their_points():

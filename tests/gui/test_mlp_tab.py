@@ -178,3 +178,30 @@ def test_a_reduced_curve_keeps_its_spikes_and_its_end():
     y[[123, 77_777, -1]] = 5, -3, 1
     xs, ys = reduce(x, y, 200)
     assert len(xs) <= 401 and (ys.max(), ys.min(), ys[-1], xs[-1]) == (5, -3, 1, x[-1])
+
+
+def open_table(window, qtbot, path, lines):
+    path.write_text("\n".join(lines))
+    window.open(path)
+    qtbot.waitUntil(lambda: window.page.data.name == path.stem, timeout=30_000)
+
+
+def test_one_feature_is_drawn_against_the_target(window, page, train, qtbot, tmp_path):
+    rows = [f"{x:.3f},{100 + 10 * x * x:.3f}" for x in np.linspace(-2, 2, 60)]
+    open_table(window, qtbot, tmp_path / "bowl.csv", ["dose,effect", *rows])
+    train()
+    assert page.boundary_card.heading.text() == "Prediction"
+    points = page.boundary.points.data
+    np.testing.assert_allclose(points["y"], 100 + 10 * points["x"] ** 2, atol=0.05)
+    assert page.boundary.axes.item.getAxis("left").labelText == "effect"
+    pick(page, "moons")
+    assert page.boundary_card.heading.text() == "Decision boundary"
+
+
+def test_a_slice_says_that_it_is_one(page, settle):
+    pick(page, "iris")
+    settle()
+    assert "4 features" in page.boundary.note
+    pick(page, "moons")
+    settle()
+    assert not page.boundary.note

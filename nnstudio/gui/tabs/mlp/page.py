@@ -54,8 +54,8 @@ class MlpPage(NetworkPage):
         self._slice_for: object = None
         self._points_for: object = None
 
-        boundary = Card("Decision boundary", self.boundary, self.axis_chooser, self.pen)
-        top = beside((boundary, 1), (Card("Network", self.network), 1))
+        self.boundary_card = Card("Decision boundary", self.boundary, self.axis_chooser, self.pen)
+        top = beside((self.boundary_card, 1), (Card("Network", self.network), 1))
         self.confusion, self.rows = ConfusionCard(), RowsWindow(self)
         self.confusion.changed.connect(self._list_rows)
         self.rows.rejected.connect(self.confusion.matrix.deselect)
@@ -69,6 +69,8 @@ class MlpPage(NetworkPage):
     def show_data(self) -> None:
         self.picker.show_data()
         self.pen.show_data()
+        title = "Decision boundary" if self.data.schema.classes else "Prediction"
+        self.boundary_card.heading.setText(title)
 
     def open_data(self, path: Path) -> None:
         self.picker.open(path)

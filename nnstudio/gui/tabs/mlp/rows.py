@@ -54,6 +54,7 @@ class RowsWindow(QDialog):
         self.heading, self.table, self._rows = label(bold=True, wrap=True), QTableView(), _Rows()
         self.table.setModel(self._rows)
         self.table.setAccessibleName("Rows")
+        self.table.setTabKeyNavigation(False)
         self.table.setAlternatingRowColors(True)
         layout = QVBoxLayout(self)
         layout.addWidget(self.heading)

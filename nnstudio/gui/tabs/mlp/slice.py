@@ -1,17 +1,20 @@
 """Which plane through the data to draw, and the network's response on it."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from nnstudio.arrays import Floats
+from nnstudio.arrays import Floats, Ints
 from nnstudio.data import plane
-from nnstudio.data.dataset import Schema
+from nnstudio.data.dataset import Dataset, Schema
 from nnstudio.experiments.mlp.model import Model
 from nnstudio.experiments.mlp.problem import Problem
 from nnstudio.experiments.mlp.snapshot import thinned
+from nnstudio.gui import theme
 from nnstudio.gui.tabs.mlp.base import BUDGET
 from nnstudio.gui.views.boundary import BoundaryView
 from nnstudio.gui.views.network import NetworkView
@@ -37,6 +40,7 @@ class AxisChooser(QWidget):
         for box in (self.across, self.up):
             layout.addWidget(box)
             box.activated.connect(self._choose)
+        self.hide()
 
     def show_schema(self, schema: Schema) -> None:
         if schema.features == self._features:
@@ -64,6 +68,16 @@ class AxisChooser(QWidget):
         return (across, self.up.currentIndex()) if across >= 0 else None
 
 
+def _against_target(diagonal: plane.Plane, data: Dataset, rows: Ints) -> plane.Plane:
+    """With only one feature, the vertical axis is free to show the target."""
+    return replace(
+        diagonal,
+        labels=(diagonal.labels[0], data.schema.targets[0]),
+        extent=plane.extent_around(np.column_stack([data.x[rows, 0], data.y[rows, 0]])),
+        lift=lambda points: diagonal.lift(points[:, [0, 0]]),
+    )
+
+
 class Slice:
     """One plane through one problem. It stays put while points are drawn and erased."""
 
@@ -72,10 +86,17 @@ class Slice:
         width = len(steps.input_names(data.schema))
         self._most = min(MOST_POINTS, max(50, 100_000 // width))
         rows = thinned(np.arange(len(data)), self._most)
+        schema = data.schema
+        self._has_one_feature = len(schema.features) == 1
+        self._ticks: list[Sequence[str]] = [(), ()]
         if pair is None:
             self.plane = plane.of_components(data, steps, rows)
         else:
             self.plane = plane.of_features(data, steps, rows, pair)
+            self._ticks = [schema.features[axis].categories or () for axis in pair]
+        if self._has_one_feature:
+            self.plane = _against_target(self.plane, data, rows)
+            self._ticks[1] = schema.classes
         self._inputs = cache(self.plane.inputs)
         targets = data.y[rows, 0] if len(rows) else np.zeros(1)
         self._low, self._high = float(targets.min()), float(targets.max())
@@ -99,9 +120,17 @@ class Slice:
         )
         rows = np.concatenate([training, validation])
         points, held = self.plane.project(data.x[rows]), np.arange(len(rows)) >= len(training)
+        if self._has_one_feature:
+            points = np.column_stack([points[:, 0], data.y[rows, 0]])
+        features = len(data.schema.features)
+        view.note = f"Shading: one slice through {features:,} features" * (features > 2)
+        view.axes.name_ticks(*self._ticks)
         view.show_plane(self.plane.extent, self.plane.labels)
         if data.schema.classes:
             view.show_points(points, data.y[rows, 0].astype(int), held, data.schema.classes)
+        elif self._has_one_feature:
+            view.note = "Line: the network's answer"
+            view.show_points(points, np.zeros(len(rows), int), held, ["training"])
         else:
             low, high = (f"{data.schema.targets[0]} = {v:.3g}" for v in (self._low, self._high))
             view.show_valued_points(points, self._signed(data.y[rows, 0]), held, (low, high))
@@ -110,8 +139,13 @@ class Slice:
         outputs = self.respond(model, 160)
         if model.schema.classes:
             view.show_classes(outputs)
+            return
+        answers = model.preprocessing.targets.undo(outputs.T).T[0]
+        if self._has_one_feature:  # the curve is where the answer equals the height
+            heights = np.linspace(*self.plane.extent[2:], len(answers))[:, None]
+            view.show_field(np.full(answers.shape, theme.paper().rgb()), [answers - heights])
         else:
-            view.show_values(self._signed(model.preprocessing.targets.undo(outputs.T).T[0]))
+            view.show_values(self._signed(answers))
 
     def draw_network(self, view: NetworkView, model: Model) -> None:
         units = view.units_to_show(model.sizes)
