@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QWidget
 
+from nnstudio.gui.documents import page_name
 from nnstudio.gui.page import Page
 from nnstudio.gui.tools import TOOLS
 from nnstudio.gui.tools.tool import Tool
@@ -24,8 +25,10 @@ def open_tool(page: Page, name: str) -> QWidget:
         tool = getattr(importlib.import_module(f"nnstudio.gui.tools.{module}"), kind)(page)
         assert isinstance(tool, Tool)
         tool.setObjectName(name)
-        tool.setWindowTitle(TOOLS[name].title.replace("&", ""))
-        for keys, act in (("Esc", tool.close), ("F5", tool.toggle_training), ("F6", tool.step)):
+        title = TOOLS[name].title.replace("&", "")
+        tool.setWindowTitle(f"{title} – {page_name(page.experiment_type.command)}")
+        actions = {"Esc": tool.close, "F5": tool.toggle_training, "F6": tool.step}
+        for keys, act in (actions | {"Ctrl+P": page.timeline.pin}).items():
             QShortcut(QKeySequence(keys), tool).activated.connect(act)
     tool.show()
     tool.raise_()

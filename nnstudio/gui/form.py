@@ -7,11 +7,11 @@ from itertools import pairwise
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QToolButton, QVBoxLayout, QWidget
 
-from nnstudio.gui.fields import ChoicesField, Field, field_for
+from nnstudio.gui.fields import Field, field_for
 from nnstudio.gui.widgets import label, tip
 from nnstudio.settings import Settings
 
-LABEL_CHARACTERS = 17
+_LABEL_CHARACTERS = 17
 
 
 def form_layout(parent: QWidget | None = None) -> QFormLayout:
@@ -25,7 +25,7 @@ def form_layout(parent: QWidget | None = None) -> QFormLayout:
 
 def add_row(layout: QFormLayout, text: str, field: QWidget) -> None:
     """Labels have one width, so that the fields of separate forms line up."""
-    caption = label(text, wrap=len(text) > LABEL_CHARACTERS)
+    caption = label(text, wrap=len(text) > _LABEL_CHARACTERS)
     caption.setFixedWidth(caption.fontMetrics().horizontalAdvance("Starting weights") + 8)
     caption.setBuddy(field)
     layout.addRow(caption, field)
@@ -53,8 +53,6 @@ class SettingsForm(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(basic)
-        layout.addWidget(self.more)
-        layout.addWidget(self._folded)
 
         for name, declared in self._declared.items():
             self.fields[name] = field = field_for(declared)
@@ -62,9 +60,10 @@ class SettingsForm(QWidget):
             field.setAccessibleName(declared.label)
             field.edited.connect(partial(self.edited.emit, name))
             add_row(self._layouts[name], declared.label, field)
+        layout.addWidget(self.more)  # only now, since Tab visits widgets in the order of joining
+        layout.addWidget(self._folded)
         self.more.setHidden(advanced.rowCount() == 0)
         self._unfold(False)
-        self._order_tab_stops()
 
     def show_settings(self, settings: Settings, locked: Mapping[str, str] | None = None) -> None:
         """`locked` gives the reason for each setting that cannot be changed just now."""
@@ -87,16 +86,8 @@ class SettingsForm(QWidget):
         layout.takeRow(field)
         layout.insertRow(0, caption, field)
         self.fields = {name: field} | self.fields
-        self._order_tab_stops()
-
-    def _order_tab_stops(self) -> None:
-        """From top to bottom, whatever the order in which they were made."""
-        basic: list[QWidget] = []
-        folded: list[QWidget] = []
-        for name, field in self.fields.items():
-            stops = field.boxes.values() if isinstance(field, ChoicesField) else [field]
-            (folded if self._declared[name].advanced else basic).extend(stops)
-        for before, after in pairwise([*basic, self.more, *folded]):
+        stops = [each for n, each in self.fields.items() if self._layouts[n] is layout]
+        for before, after in pairwise(stops):
             self.setTabOrder(before, after)
 
     def _unfold(self, open: bool) -> None:

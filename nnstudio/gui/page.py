@@ -1,4 +1,4 @@
-"""What every page has: settings on the left, transport on top, views in the middle, a worker."""
+"""What every page does: it turns the user's choices into a run, and the run's frames into views."""
 
 import math
 import time
@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from nnstudio.data import builtin
 from nnstudio.data.dataset import Dataset
@@ -16,13 +16,14 @@ from nnstudio.data.drawing import Stroke
 from nnstudio.errors import InputError
 from nnstudio.gui.form import SettingsForm
 from nnstudio.gui.message_bar import MessageBar
+from nnstudio.gui.pacer import Pacer
+from nnstudio.gui.page_layout import PageLayout, Sidebar
 from nnstudio.gui.timeline import Timeline
 from nnstudio.gui.transport import Transport
 from nnstudio.gui.worker import Frame, Worker
 from nnstudio.runs.run import Run
 from nnstudio.settings import Seeded
 
-FRAME_SECONDS = 1 / 36
 SUMMARY_SECONDS = 0.25
 WAITING = (
     "Loading the engine. On the first launch it is compiled for this computer, which takes about"
@@ -56,17 +57,14 @@ class Page(QWidget):
         self.may_drop_data: Callable[[], bool] = lambda: True  # its document asks the user
         self.guided, self.may_draw = False, True  # a lesson withholds remedies, and maybe the pen
         self._accepted: tuple[dict[str, Any], dict[str, Any], Dataset | None] = ({}, {}, data)
-        self._drawn_at = self._summarized_at = -math.inf
+        self._summarized_at = -math.inf
         self._error_shown = False
         self._rewinding = False
-        self._in_sidebar: QWidget | None = None
 
         self.worker = Worker()
-        self.worker.posted.connect(self._schedule)
         self.worker.failed.connect(self._recover)
         self.worker.answered.connect(self._call)
-        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._collect)
+        self._pacer = Pacer(self.worker, self, self._collect)
 
         self.form = SettingsForm(self.experiment_type.settings_type, skip)
         self.form.edited.connect(lambda name, value: self.choose({name: value}))
@@ -78,6 +76,12 @@ class Page(QWidget):
         self.transport.reset.connect(self.reset)
         self.transport.new_seed.connect(self.new_seed)
         self.transport.pace_changed.connect(lambda pace: self.worker.set_pace(pace))
+
+    @property
+    def current_frame(self) -> Frame | None:
+        """The frame on screen, unless its run has since been replaced."""
+        frame = self.frame
+        return frame if frame and frame.generation == self.worker.generation else None
 
     # What a subclass provides.
 
@@ -120,36 +124,17 @@ class Page(QWidget):
 
     def arrange(self, views: QWidget, *above_form: QWidget) -> None:
         """Lay out the page, and begin its first run. Call this last in `__init__`."""
-        self.views, panel = views, QWidget()
-        self.panel = QVBoxLayout(panel)
-        self.panel.setContentsMargins(2, 2, 6, 2)
-        for widget in (*above_form, self.form):
-            self.panel.addWidget(widget)
-        self.panel.addStretch()
-        self.sidebar = scroll = QScrollArea(widgetResizable=True)
-        scroll.setFrameShape(QFrame.Shape.NoFrame)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroll.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 36)
-        scroll.setWidget(panel)
-
-        self._grid = layout = QGridLayout(self)
-        layout.setContentsMargins(6, 6, 6, 2)
-        layout.addWidget(scroll, 0, 0, 4, 1)
-        for row, widget in enumerate((self.transport, self.timeline, views, self.messages)):
-            layout.addWidget(widget, row, 1)
-        layout.setRowStretch(2, 1)
+        self.views, self.sidebar = views, Sidebar([*above_form, self.form])
+        self.panel = self.sidebar.column
+        rows = (self.transport, self.timeline, views, self.messages)
+        self._layout = PageLayout(self, self.sidebar, rows, tallest=views)
         self.show_data()
         self.restart()
         self.messages.show_text(WAITING)
 
     def replace_sidebar(self, widget: QWidget | None) -> None:
         """Show a widget, such as a lesson, in place of the settings. None brings them back."""
-        shown, hidden = widget or self.sidebar, self._in_sidebar or self.sidebar
-        hidden.hide()
-        self._grid.replaceWidget(hidden, shown)
-        shown.show()
-        self._in_sidebar = widget
+        self._layout.put_on_the_left(widget or self.sidebar)
 
     # What the user does.
 
@@ -260,7 +245,8 @@ class Page(QWidget):
         self.form.show_settings(self.settings, {name: why for name, (_, why) in fixed.items()})
 
     def _can_go_on(self, frame: Frame) -> bool:
-        return bool(self.experiment_type.length_setting) and frame.step >= frame.steps
+        is_at_its_end = frame.step >= frame.steps and frame.stop != "diverged"
+        return is_at_its_end and bool(self.experiment_type.length_setting)
 
     def _make_room(self, steps: int) -> None:
         """Before training: take in a half-typed setting, and extend or restart an ended run."""
@@ -268,29 +254,16 @@ class Page(QWidget):
             field.clearFocus()
             field.setFocus()
         self._move_on()
-        frame = self.frame
-        if not frame or frame.generation != self.worker.generation:
+        if not (frame := self.current_frame):
             return
         name = self.experiment_type.length_setting
-        if self._can_go_on(frame) and frame.stop != "diverged":
+        if self._can_go_on(frame):
             if (length := getattr(self.settings, name)) <= frame.step:
                 longer = {name: length + max(1, steps)}
                 self._held = self._held | longer
                 self.choose(longer if name in self.choices else {})
         elif frame.stop not in (None, "no-data"):
             self.restart()
-
-    def _schedule(self) -> None:
-        if not self._timer.isActive() and self._is_watched():
-            wait = self._drawn_at + FRAME_SECONDS - time.perf_counter()
-            self._timer.start(round(1000 * max(0, wait)))
-
-    def _is_watched(self) -> bool:
-        """Its tool windows stay open while another page is in front."""
-        direct = Qt.FindChildOption.FindDirectChildrenOnly
-        return self.isVisible() or any(
-            child.isVisible() for child in self.findChildren(QWidget, options=direct)
-        )
 
     def _collect(self) -> None:
         if not (frame := self.worker.take()):
@@ -300,14 +273,13 @@ class Page(QWidget):
         if self._rewinding and (frame.settings != self.settings or frame.data is not self.data):
             self.follow(frame.settings, frame.data)
         self.frame, self._accepted = frame, (self.choices, self._held, self.data)
-        self._drawn_at = time.perf_counter()
         self.frames_drawn += 1
-        self.redraw(summary=self._drawn_at > self._summarized_at + SUMMARY_SECONDS)
+        self.redraw(summary=time.perf_counter() > self._summarized_at + SUMMARY_SECONDS)
 
     def redraw(self, summary: bool = True) -> None:
         if not (frame := self.frame):
             return
-        self.transport.show_frame(frame, self._can_go_on(frame) and frame.stop != "diverged")
+        self.transport.show_frame(frame, self._can_go_on(frame))
         self.timeline.show_frame(frame)
         self.draw(frame.snapshot)
         if summary or not frame.playing:
@@ -337,7 +309,7 @@ class Page(QWidget):
     def _wake(self) -> None:
         if not self.worker.isRunning() and not self.worker.isFinished():
             self.worker.start()
-        self._schedule()
+        self._pacer.schedule()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:

@@ -54,13 +54,12 @@ class Recovery(QObject):
         """Bring the folder up to date: a file for each page with unsaved work, and no others."""
         for document in self._window.run_files.documents:
             page = document.page
-            is_shown = page.frame and page.frame.generation == page.worker.generation
             if document.is_rewound and document in self._written:
                 continue  # the autosave holds more than the page now shows
             if document.has_unsaved_work:
                 take = partial(self._take, document, page.worker.generation)
                 page.worker.ask(take, partial(self._submit, document))
-            elif is_shown and self._written.pop(document, None):
+            elif page.current_frame and self._written.pop(document, None):
                 self._writer.submit(self._file(document).unlink, missing_ok=True)
 
     def offer(self) -> None:
@@ -77,7 +76,11 @@ class Recovery(QObject):
             answer = ask(
                 self._window,
                 f"nnstudio did not close properly. It kept your unsaved work on {pages}.",
-                {Answer.Open: "Recover it", Answer.Discard: "Delete it", Answer.Cancel: "Not now"},
+                {
+                    Answer.Open: "&Recover it",
+                    Answer.Discard: "&Delete it",
+                    Answer.Cancel: "Not now",
+                },
             )
             if answer == Answer.Discard:
                 shutil.rmtree(folder, ignore_errors=True)

@@ -51,9 +51,9 @@ def ink() -> QColor:
 
 
 def ink_on(pixel: int) -> QColor:
-    """Black or white, whichever has more contrast with a colour, by the WCAG's luminance."""
+    """Black or white, to write on a colour. The eye prefers white on the middle tones."""
     red, green, blue = (((pixel >> shift & 255) / 255) ** 2.2 for shift in (16, 8, 0))
-    is_light = 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18
+    is_light = 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.25
     return QColor("black" if is_light else "white")
 
 

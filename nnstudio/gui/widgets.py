@@ -106,7 +106,7 @@ class Card(QFrame):
                 part.setAccessibleName(title)
         header = QHBoxLayout()
         header.addWidget(self.heading, 1)
-        self.export_button = more = QToolButton(autoRaise=True)
+        more = QToolButton(autoRaise=True)
         more.setText("…")
         more.setAccessibleName(f"Export {title}")
         more.setToolTip("Copy or save this view")

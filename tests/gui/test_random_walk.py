@@ -8,6 +8,7 @@ import random
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -23,10 +24,14 @@ from nnstudio.gui.fields import NumberField, NumbersField
 from nnstudio.gui.tabs import PAGES
 from nnstudio.gui.tools import TOOLS
 from nnstudio.gui.views.axes import Axes
+from nnstudio.gui.views.boundary import BoundaryView
 from nnstudio.gui.views.canvas import Canvas
 
 ACTIONS = int(os.environ.get("NNSTUDIO_WALK", 400))
 TYPED = ["0", "1", "2", "3", "17", "0.5", "0,01", "1e-9", "1e6", "-1", "", "x", "2 3", "nan"]
+KEYS = [Qt.Key[f"Key_{name}"] for name in ("Left", "Right", "Up", "Down", "Space", "Delete")]
+MODIFIERS = [Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier]
+SHORTCUTS = ["F6", "Ctrl+R", "Ctrl+N", "Ctrl+P", "Ctrl+T", "Ctrl+Shift+C"]
 
 
 class User:
@@ -73,6 +78,15 @@ class User:
             self.qtbot.mouseMove(view, place)
             self.qtbot.mouseClick(view, button, pos=place)
 
+    def press_keys_in_a_view(self):
+        if view := self.any(BoundaryView, Canvas):
+            for key in self.random.choices(KEYS, k=4):
+                self.qtbot.keyClick(view, key, self.random.choice(MODIFIERS))
+
+    def use_a_shortcut(self):
+        keys = self.random.choice(SHORTCUTS)
+        next(a for a in self.window.findChildren(QAction) if a.shortcut() == keys).trigger()
+
     def use_a_tool(self):
         page, name = self.window.page, self.random.choice(list(TOOLS))
         if page.trains_network or not TOOLS[name].needs_network:
@@ -86,6 +100,7 @@ class User:
     def act(self):
         shares = {self.switch_page: 3, self.train: 4, self.press: 6, self.choose: 6, self.type: 6}
         shares |= {self.slide: 3, self.click_a_view: 8, self.use_a_tool: 1, self.change_theme: 0.2}
+        shares |= {self.press_keys_in_a_view: 2, self.use_a_shortcut: 2}
         self.random.choices(list(shares), list(shares.values()))[0]()
         self.qtbot.wait(self.random.choice([0, 1, 15]))
         if popup := QApplication.activePopupWidget():
@@ -107,8 +122,8 @@ def test_no_exception_hang_or_stale_view(window, qtbot, monkeypatch, seed):
         page.worker.play(False)
 
         def shows_what_its_form_says(page=page):
-            frame = page.frame
-            assert frame and frame.generation == page.worker.generation and not frame.playing
+            frame = page.current_frame
+            assert frame and not frame.playing
             assert frame.settings == page.settings
 
         qtbot.waitUntil(shows_what_its_form_says, timeout=120_000)

@@ -78,9 +78,8 @@ class CompareTool(Tool):
         timeline.pins_changed.connect(self.refresh)
         pin = button("Pin", "Keep the current run for comparison", timeline.pin)
         unpin = button("Unpin all", "Forget the pinned runs", timeline.unpin)
-        top = beside(
-            (Card("Curves", self.curves, self.which), 1), (Card("What differs", self.table), 1)
-        )
+        self.table_card = Card("What differs", self.table)
+        top = beside((Card("Curves", self.curves, self.which), 1), (self.table_card, 1))
         views = above((top, 1), (Card("Side by side", self.gallery, pin, unpin), 1))
         QVBoxLayout(self).addWidget(views)
 
@@ -91,6 +90,7 @@ class CompareTool(Tool):
         self._draw_curves(pins)
 
         rows = differences(pins)
+        self.table_card.heading.setText("What differs" if rows else "Nothing differs yet")
         self.table.setColumnCount(len(pins))
         self.table.setRowCount(len(rows))
         self.table.setHorizontalHeaderLabels([pin.name for pin in pins])

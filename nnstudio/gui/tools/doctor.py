@@ -2,12 +2,16 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from nnstudio.gui.tabs.mlp.base import NetworkPage
 from nnstudio.gui.tools.tool import Tool
 from nnstudio.gui.widgets import Card, button, label
 from nnstudio.gui.worker import Frame
+
+_WAITING = "Train, then pause or let the run finish."
+_HEALTHY = "Nothing looks wrong.\nTo see the doctor at work, try a huge learning rate."
 
 
 class DoctorTool(Tool):
@@ -29,8 +33,9 @@ class DoctorTool(Tool):
         self._shown, sheet = (findings, resting), QWidget()
         layout = QVBoxLayout(sheet)
         if not findings:
-            healthy, waiting = "Nothing looks wrong.", "Train, then pause or let the run finish."
-            layout.addWidget(label(healthy if resting else waiting))
+            note = label(_HEALTHY if resting else _WAITING, wrap=True)
+            note.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            layout.addWidget(note, 1)
         for finding in findings:
             remedy = button(finding.advice, page.explain(finding), partial(page.treat, finding))
             title = finding.code.replace("-", " ").capitalize()

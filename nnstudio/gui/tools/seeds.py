@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QVBoxLayout
 
@@ -12,6 +11,7 @@ from nnstudio.data import builtin
 from nnstudio.errors import InputError
 from nnstudio.gui import theme
 from nnstudio.gui.message_bar import MessageBar
+from nnstudio.gui.pacer import Pacer
 from nnstudio.gui.page import Page
 from nnstudio.gui.tools.tool import Tool
 from nnstudio.gui.transport import Transport
@@ -22,8 +22,6 @@ from nnstudio.gui.widgets import Card, above, beside, tip
 from nnstudio.gui.worker import Frame, Worker
 from nnstudio.runs.run import Run
 from nnstudio.runs.seeds import MAX_BYTES, SEEDS, Seeds, SeedsSnapshot
-
-FRAME_MILLISECONDS = 25
 
 
 class _ToolWorker(Worker):
@@ -42,9 +40,6 @@ class SeedsTool(Tool):
         self.frame: Frame | None = None
         self._first_seed = page.settings.seed
         self._following: object = None
-        self._timer = QTimer(self, interval=FRAME_MILLISECONDS)
-        self._timer.setTimerType(Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._collect)
 
         self.transport = transport = Transport("epoch")
         transport.train.connect(self.toggle_training)
@@ -94,8 +89,8 @@ class SeedsTool(Tool):
             self.worker.setParent(self)
             self.worker.failed.connect(self._refuse)
             self.worker.finished.connect(self.worker.deleteLater)
+            Pacer(self.worker, self, self._collect)
             self.worker.start()
-            self._timer.start()
         worker, kind, data = self.worker, page.experiment_type, page.data
         settings, generation = page.settings.change(seed=self._first_seed), worker.generation + 1
         assert data is not None
@@ -216,7 +211,6 @@ class SeedsTool(Tool):
             self._clear(str(error), warning=True)
 
     def _end(self) -> None:
-        self._timer.stop()
         if self.worker:
             self.worker.requestInterruption()
         self.worker = None

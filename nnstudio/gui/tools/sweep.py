@@ -123,6 +123,7 @@ class SweepTool(Tool):
         self.heatmap, self.messages = ScoreGridView(self._explain), MessageBar()
         self.heatmap.opened.connect(self.open_cell)
         self.score = Choice("Score", "The result to show. It can change at any time.", 22)
+        self.score.setEnabled(False)
         self.score.activated.connect(self._redraw)
         self.card = Card("Mean over the seeds", self.heatmap, self.score)
         layout = QVBoxLayout(self)
@@ -192,6 +193,7 @@ class SweepTool(Tool):
             return
         if tally.scores:
             self.score.offer(tally.scores)
+            self.score.setEnabled(True)
         score, cells = self.score.currentText(), tally.cells.values()
         means = np.reshape([cell.mean(score) for cell in cells], (-1, self.heatmap.columns))
         self.heatmap.show_values(means, [cell.left_out(score) for cell in cells])

@@ -1,6 +1,6 @@
 """What every tool window has: a page to watch, and a place beside it."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -10,13 +10,16 @@ from nnstudio.gui.worker import Frame
 from nnstudio.runs.run import Run
 from nnstudio.settings import Seeded
 
+_TITLE_BAR = 28  # pixels
+
 
 class Tool(QWidget):
     def __init__(self, page: Page) -> None:
         super().__init__(page, Qt.WindowType.Window)
         self.page = page
-        room = self.screen().availableGeometry()
-        self.resize(min(1180, room.width() - 40), min(640, room.height() - 80))
+        # It covers the page's views, so that the settings and the transport stay within reach.
+        corner = page.views.mapToGlobal(QPoint(0, _TITLE_BAR))
+        self.setGeometry(QRect(corner, page.mapToGlobal(page.rect().bottomRight())))
         page.summarized.connect(self.refresh)
 
     def draw(self, frame: Frame) -> None:

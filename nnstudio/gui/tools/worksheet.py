@@ -64,6 +64,9 @@ class WorksheetTool(Tool):
 
         self.example, self.unit = QSpinBox(minimum=1), QSpinBox(minimum=1)
         self.example.setAccessibleName("Example")
+        if page.frame and len(x := page.frame.snapshot.problem.examples.x):
+            self.example.setMaximum(len(x))
+            self.example.setValue(int(x[:100].all(axis=1).argmax()) + 1)  # zeros hide gradients
         self.example.valueChanged.connect(self.refresh)
         self.unit.setAccessibleName("Unit")
         self.unit.valueChanged.connect(lambda j: self.select(self.selected[0], j - 1, -1))

@@ -15,6 +15,7 @@ from nnstudio.gui.widgets import shorten
 CACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache  # repainted only when it changes
 _DIGITS, _MANY_DIGITS = 8, 11  # room for the vertical axis: its label and its numbers
 _MOST_NAMES = 12
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class _Axis(pg.AxisItem):
@@ -25,6 +26,18 @@ class _Axis(pg.AxisItem):
         decades = range(math.floor(low), math.ceil(high))
         ticks = (decade + math.log10(digit) for decade in decades for digit in (1, 2, 5))
         return [(None, [tick for tick in ticks if low <= tick <= high])]
+
+    def logTickStrings(self, values: Sequence[float], *_: Any) -> list[str]:
+        return [power_of_ten(value) for value in values]
+
+
+def power_of_ten(exponent: float) -> str:
+    """Written out if that is short, and otherwise as in 2·10⁻⁵."""
+    if -3.001 < exponent < 3.999:
+        return f"{float(f'{10**exponent:.2g}'):g}"
+    whole = math.floor(exponent + 1e-6)
+    factor = f"{10 ** (exponent - whole):.2g}"
+    return f"{factor}·" * (factor != "1") + "10" + str(whole).translate(_RAISED)
 
 
 class Axes(pg.PlotWidget):
@@ -43,6 +56,7 @@ class Axes(pg.PlotWidget):
             axis.enableAutoSIPrefix(False)
             axis.setStyle(maxTickLevel=1, maxTextLevel=1, tickLength=4, hideOverlappingLabels=30)
             axis.setCacheMode(CACHED)
+            axis.hide()  # until it has a label
         self._widen(_DIGITS)
         self.item.layout.setContentsMargins(0, 6, 16, 0)
         self.apply_theme()
@@ -52,13 +66,14 @@ class Axes(pg.PlotWidget):
             self._labels = (x, y)
             for side, text in (("bottom", x), ("left", y)):
                 self.item.setLabel(side, html.escape(text))
+                self.item.showAxis(side, bool(text))
                 self.item.getAxis(side).resizeEvent()  # centres the label
 
     def set_extent(self, left: float, right: float, bottom: float, top: float) -> None:
         if (left, right, bottom, top) != self._range:
             self._range = (left, right, bottom, top)
             self.item.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
-            is_long = max(-bottom, top) >= 1e4 or top - bottom < 0.005
+            is_long = max(-bottom, top) >= 1e4 or top - bottom < 0.02
             self._widen(_MANY_DIGITS if is_long or self._names[1] else _DIGITS)
 
     def name_ticks(self, across: Sequence[str], up: Sequence[str]) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from contourpy import contour_generator
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.arrays import Array, Floats
@@ -16,6 +16,7 @@ from nnstudio.data.plane import Extent
 from nnstudio.gui import theme
 from nnstudio.gui.guard import guarded
 from nnstudio.gui.views.axes import CACHED, Axes
+from nnstudio.gui.views.curves import draw_path
 from nnstudio.gui.views.legend import SYMBOLS, Entry, Legend, stack
 from nnstudio.gui.views.pointer import KeyPointer
 from nnstudio.plots import GREY
@@ -50,7 +51,8 @@ class _Field(pg.GraphicsObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.box, self.image, self.borders = QRectF(), QImage(), QPainterPath()
+        self.box, self.image = QRectF(), QImage()
+        self.borders: list[Floats] = []
 
     def boundingRect(self) -> QRectF:
         return self.box
@@ -65,9 +67,11 @@ class _Field(pg.GraphicsObject):
         painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform, True)
         painter.drawImage(QRectF(-0.5, -0.5, width, height), self.image)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(theme.ink(), 0))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawPath(self.borders)
+        t = painter.transform()
+        painter.setTransform(QTransform())
+        painter.setPen(QPen(theme.ink(), 1.2))
+        for border in self.borders:
+            draw_path(painter, border * (t.m11(), t.m22()) + (t.dx(), t.dy()))
 
 
 class BoundaryView(QWidget):
@@ -106,11 +110,11 @@ class BoundaryView(QWidget):
 
     def show_field(self, pixels: Array, leads: list[Floats]) -> None:
         self._field.image = theme.image(pixels)
-        self._field.borders = QPainterPath()
+        self._field.borders = []
         for lead in leads:
             lines: Any = contour_generator(z=lead, line_type="ChunkCombinedNan").lines(0)
             if (line := lines[0][0]) is not None:
-                self._field.borders.addPath(pg.arrayToQPath(*line.T, connect="finite"))
+                self._field.borders.append(line)
         self._field.update()
 
     def show_points(

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QWidget
 
@@ -17,6 +18,8 @@ from nnstudio.gui.guard import guarded
 from nnstudio.gui.views.axes import Axes
 from nnstudio.gui.views.legend import FAINT, PEN_STYLES, Legend, stack
 from nnstudio.plots import GREY, Plot, Series
+
+EMPTY = "Appears as you train"
 
 
 def reduce(x: Array, y: Array, columns: int) -> tuple[Array, Array]:
@@ -44,6 +47,18 @@ def polygon(points: Floats) -> QPolygonF:
     if len(points):
         pg.functions.ndarray_from_qpolygonf(result)[:] = points
     return result
+
+
+def draw_path(painter: QPainter, points: Floats) -> None:
+    """As separate segments, since Qt takes up to thirty times as long over one wide, jagged line.
+    A point that is NaN breaks the path."""
+    ends = np.hstack([points[:-1], points[1:]])
+    ends = ends[np.isfinite(ends).all(axis=1)]
+    if len(ends):
+        segments = PrimitiveArray(QLineF, 4)
+        segments.resize(len(ends))
+        segments.ndarray()[:] = ends
+        painter.drawLines(*segments.drawargs())
 
 
 class _Marks(pg.GraphicsObject):
@@ -83,6 +98,15 @@ class _Marks(pg.GraphicsObject):
         for index, (series, points, _) in enumerate(self.series):
             painter.setOpacity(FAINT if index < self.ghosts else 1)
             _paint_series(painter, series, screen(points), t)
+        if not any(len(points) for _, points, _ in self.series):
+            painter.setOpacity(1)
+            self._paint_hint(painter, t.mapRect(box))
+
+    def _paint_hint(self, painter: QPainter, room: QRectF) -> None:
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        painter.fillRect(painter.boundingRect(room, flags, EMPTY), theme.paper())
+        painter.setPen(theme.faint())
+        painter.drawText(room, flags, EMPTY)
 
 
 def _paint_series(painter: QPainter, series: Series, points: Floats, t: QTransform) -> None:
@@ -93,16 +117,14 @@ def _paint_series(painter: QPainter, series: Series, points: Floats, t: QTransfo
             painter.fillRect(QRectF(x - width / 2, y, width, t.dy() - y).normalized(), shade)
         return
     if series.style != "points":
-        line = polygon(points)
-        painter.setPen(QPen(shade, 0, PEN_STYLES.get(series.style, Qt.PenStyle.SolidLine)))
-        # Hairlines side by side are many times faster than one wide line.
-        for offset in (QPointF(-0.4, -0.4), QPointF(0.4, 0.4)):
-            painter.drawPolyline(line.translated(offset))
+        style = PEN_STYLES.get(series.style, Qt.PenStyle.SolidLine)
+        painter.setPen(QPen(shade, 2, style))
+        draw_path(painter, points)
     if series.style in ("points", "marked line") or len(points) == 1:
         few = len(points) <= 200
         cap = Qt.PenCapStyle.RoundCap if few else Qt.PenCapStyle.SquareCap
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, few)
-        painter.setPen(QPen(shade, 6 if few else 3, Qt.PenStyle.SolidLine, cap))
+        painter.setPen(QPen(shade, 7 if few else 3, Qt.PenStyle.SolidLine, cap))
         painter.drawPoints(polygon(points))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 

@@ -13,6 +13,7 @@ from nnstudio.data.plane import Extent
 from nnstudio.gui import theme
 from nnstudio.gui.guard import guarded
 from nnstudio.gui.views.boundary import BoundaryView
+from nnstudio.plots import GREY
 
 _REACH = 7  # pixels within which the mouse takes hold of the line
 _HANDLE, _ARROW, _SHORTEST = 4.5, 55, 50  # pixels
@@ -94,7 +95,7 @@ class _Overlay(pg.GraphicsObject):
         painter.setTransform(self.sceneTransform().inverted()[0] * painter.transform())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if marks.before is not None:
-            self._paint_line(painter, marks.before, QPen(theme.faint(), 1, Qt.PenStyle.DotLine))
+            self._paint_line(painter, marks.before, QPen(theme.faint(), 1.5, Qt.PenStyle.DotLine))
         for side in (-marks.margin, marks.margin) if marks.margin else ():
             pen = QPen(theme.shade(_SUPPORT), 1.5, Qt.PenStyle.DashLine)
             self._paint_line(painter, marks.line + np.array([0, 0, side]), pen)
@@ -155,12 +156,14 @@ class LineView(BoundaryView):
     def show_marks(self, marks: Marks) -> None:
         self.overlay.marks = marks
         self.overlay.update()
-        rings = (
-            ("last example", _CHOSEN, marks.chosen),
-            ("support vector", _SUPPORT, marks.support),
-        )
-        classes = [entry for entry in self.legend.entries if entry[2] != "ring"]
-        self.legend.show_entries(classes + [(n, c, "ring") for n, c, shown in rings if len(shown)])
+        named = {
+            ("last example", _CHOSEN, "ring"): len(marks.chosen),
+            ("support vector", _SUPPORT, "ring"): len(marks.support),
+            ("margin", _SUPPORT, "dashed"): marks.margin,
+            ("line before", GREY, "dotted"): marks.before is not None,
+        }
+        classes = [entry for entry in self.legend.entries if entry not in named]
+        self.legend.show_entries(classes + [entry for entry, shown in named.items() if shown])
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent) and self.overlay and self.overlay.marks.movable:

@@ -68,7 +68,8 @@ class NetworkView(Canvas):
             for names in self._names
         )
         width, height = self.width() - left - right, self.height() - 2 * metrics.height() - 6
-        sides = [max(3, min(56, 0.88 * height / n, 0.45 * width / len(sizes))) for n in counts]
+        largest = max(56, height / 7)
+        sides = [max(3, min(largest, 0.88 * height / n, 0.45 * width / len(sizes))) for n in counts]
         columns = np.linspace(left + sides[0] / 2, left + width - sides[-1] / 2, len(sizes))
         rows = [
             self.height() / 2 + (np.arange(n) - (n - 1) / 2) * min(height / n, 1.6 * side)
@@ -139,7 +140,7 @@ class NetworkView(Canvas):
 
     def _paint_key(self, painter: QPainter) -> None:
         metrics, x = self.fontMetrics(), 0
-        for colour, text in enumerate(("negative", "positive weight")):
+        for colour, text in enumerate(("negative weight", "positive weight")):
             painter.fillRect(x, metrics.height() // 2 - 1, 16, 3, theme.shade(colour))
             painter.setPen(theme.ink())
             painter.drawText(x + 20, metrics.ascent(), text)
