@@ -87,8 +87,8 @@ def _curves(table: Table, x: Floats, metric: str, colour: int) -> Iterator[Serie
     if not (training or held):
         raise InputError(f"{table.name} has no column of {metric} ({listing(table.names)}).")
     for found in filter(None, (training, held)):
-        heading, y = found
-        if metric == "accuracy" and "percent" not in heading and not (y > 1).any():
+        y = found[1]
+        if metric == "accuracy" and not (y > 1).any():  # fractions, or cells such as 25%
             y = 100 * y
         name = Path(table.name).stem
         if found is training:

@@ -7,7 +7,7 @@ from nnstudio.files.overlay import OverlaySettings, overlay
 FILES = {
     "a_curve.csv": "epoch,loss,accuracy,val_loss,val_accuracy\n1,0.5,0.25,0.6,0.5\n2,0.4,1,0.5,1\n",
     "b_resaved.CSV": "Accuracy;Epoch;Loss\n0,5;1;0,9\n\n0,75;2;0,8\n",
-    "gate.csv": "phase,avg_accuracy_percent\n0,0.5\n1,1.00\n",
+    "gate.csv": "phase,avg_accuracy_percent\n0,25%\n1,100%\n",
     "bench.csv": "hidden,lr,trial,epochs_to_converge\n2,0.3,1,5000\n2,0.3,2,\n",
     "broken.csv": "epoch,loss,accuracy\n1,0.5,0.5\n2,0.4\n3,0.3,1\n",
     "empty.csv": "",
@@ -28,7 +28,7 @@ def test_each_file_is_read_by_its_header_and_accuracy_is_in_percent(folder):
         "a_curve": ([1, 2], [25, 100]),
         "a_curve, held back": ([1, 2], [50, 100]),
         "b_resaved": ([1, 2], [50, 75]),
-        "gate": ([0, 1], [0.5, 1]),
+        "gate": ([0, 1], [25, 100]),
     }
     assert (plot.x_label, plot.y_label) == ("epoch or phase", "accuracy (%)")
 

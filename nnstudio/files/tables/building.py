@@ -33,6 +33,8 @@ class TableBuilder:
         above, data = sample[: self.layout.start], sample[self.layout.start :]
         self.header = [] if self.layout.header is None else above.pop(self.layout.header)[1]
         self.guessed = header == "auto"
+        if self.guessed and above and not self.header and separator in {",", ";", "\t"}:
+            _check_title(f"{name}, {line_word}", above[-1], data[0])
         self.skipped = [line for line, _ in above]
         self.footer: list[Row] = []  # rows that are data only if more data follows
         # A word such as "mean" may also be a category of the first column.
@@ -111,6 +113,17 @@ def take_sample(rows: Iterator[Row]) -> list[Row]:
 
 def without_blanks(rows: Iterable[Row]) -> Iterator[Row]:
     return (row for row in rows if any(map(str.strip, row[1])))
+
+
+def _check_title(place: str, title: Row, first: Row) -> None:
+    """Names that do not fit the rows right under them are more likely a fault than a title."""
+    (line, names), (next_line, cells) = title, first
+    if next_line == line + 1 and len(cells) != len(names) > 1 and all(map(is_word, names)):
+        raise InputError(
+            f"{place} {line} names {len(names)} columns, but the rows have {len(cells)} cells. "
+            "Look for a missing name, or for decimal commas in a comma-separated file. "
+            "If that line is only a title, say so (--header no)."
+        )
 
 
 def _thousands_mark(place: str, rows: Sequence[Row], separator: str) -> str:

@@ -26,6 +26,9 @@ _COMMENT = re.compile(
 )
 _NUMBERS_THEN_COMMENT = re.compile(r"([-+\d\s.,;|eE]*\d)\s*#(?![A-Z/0]+[!?]|N/A)")
 _LAST_REMARK = re.compile(r"""(?<=\w)\s+#\s[^,;\t"]*$""")
+# A row of a matrix as Python, NumPy or MATLAB has it: [0, 1, 1], or 0 1 1;
+MATRIX_ROW = re.compile(r"\s*\[+[-+\d\s.,eE]*[\];][\],;]*\s*|[-+\d\s.eE]*\d[\];]+\s*|\s*\]\s*")
+_BITS = re.compile(r"\s*-?[01]([\s,]+-?[01])*\s*")
 _FOREIGN = re.compile(r"[\t;,|]")
 _SPARSE_ROW = re.compile(r"\s*[-+.,\deE]+(\s+(\d+|qid):[-+.\deE]+)*\s*(#.*\s*)?")
 _PAIR = re.compile(r"\s\d+:\S+")
@@ -39,7 +42,11 @@ def read_delimited(name: str, lines: Iterator[str], has_header: Header) -> Table
             f"{name} is in the sparse LIBSVM format (label index:value ...), which cannot be read."
             " Save it as CSV, with a column for each feature."
         )
+    if _is_matrix(sample):
+        return read_delimited(name, map(_without_brackets, chain(head, lines)), has_header)
     separator = max(SEPARATORS, key=lambda separator: _merit(sample, separator))
+    if separator in " \t" and all(map(_BITS.fullmatch, map(_without_comment, sample))):
+        separator = SPACES_OR_COMMAS if "," in "".join(sample) else separator  # 0,1 is two bits
     splitter = _Splitter(name, separator, lines)
     builder = TableBuilder(name, splitter.rows(head), separator, "line", has_header)
     packer = builder.packer
@@ -119,6 +126,14 @@ def _is_libsvm(lines: list[str]) -> bool:
     """Whether each line is a label and index:value pairs. Times such as 9:30 are no such pairs."""
     pairs = (pair for line in lines for pair in _PAIR.findall(line))
     return all(map(_SPARSE_ROW.fullmatch, lines)) and not all(map(_TIME.fullmatch, pairs))
+
+
+def _is_matrix(lines: list[str]) -> bool:
+    return bool(lines) and all(map(MATRIX_ROW.fullmatch, lines))
+
+
+def _without_brackets(line: str) -> str:
+    return line.strip().strip("[],; \t") + "\n"
 
 
 def _without_comment(line: str) -> str:

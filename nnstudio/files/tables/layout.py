@@ -1,14 +1,18 @@
 """Tell from the first rows where a table starts, how wide it is and what its columns are called."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from nnstudio.files.tables.cells import fold, is_number, is_word, number
+from nnstudio.files.tables.cells import GAPS_AMONG_NUMBERS, fold, is_number, is_word, number
 from nnstudio.files.tables.options import Header
 
 Cells = list[str]
 Row = tuple[int, Cells]  # a line number and what is on that line
+
+# What stands under a heading: a unit, or a piece of a ruled line.
+_UNIT = re.compile(r"\W*|[(\[].*|[kcmµμn]?[mgsl][23²³]?(/\w+)?|h|min|°\w?|years|days")
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ def find_layout(rows: Sequence[Cells], has_header: Header = "auto") -> Layout:
         and filled_width(row) <= width
         and _headings(row) >= min(2, needed - (not row[0]))
     ]
-    header = max(reversed(fitting), key=lambda index: _headings(rows[index]), default=None)
+    header = max(reversed(fitting), key=lambda index: _names(rows[index]), default=None)
     if has_header == "yes" and header is None:
         return Layout(width, needed, start + 1, start)
     if has_header == "no" and header is not None:
@@ -77,6 +81,11 @@ def _headings(row: Cells) -> int:
     return len({cell.strip() for cell in row if cell.strip()[:1] not in "(["})
 
 
+def _names(row: Cells) -> int:
+    """Stricter than `_headings`, for choosing between a header and the row under it."""
+    return len({cell for cell in map(str.strip, row) if not _UNIT.fullmatch(cell)})
+
+
 def _first_data_row(rows: Sequence[Cells], full: Sequence[Cells], needed: int) -> int:
     columns = list(zip(*full[len(full) > 1 :], strict=True))
     numeric = [2 * sum(map(is_number, column)) >= max(1, _words(column)) for column in columns]
@@ -85,7 +94,10 @@ def _first_data_row(rows: Sequence[Cells], full: Sequence[Cells], needed: int) -
         if is_caption(row, needed):
             continue
         among_numbers = [cell for cell, wanted in zip(row, numeric, strict=False) if wanted]
-        numbers, words = sum(map(is_number, among_numbers)), _words(among_numbers)
+        numbers = sum(map(is_number, among_numbers))
+        if numbers:
+            among_numbers = [cell for cell in among_numbers if fold(cell) not in GAPS_AMONG_NUMBERS]
+        words = _words(among_numbers)
         if _is_numbered_header(row, rows[index + 1 :]) and not after_header:
             return index + 1
         if any(numeric) and len(row) != len(numeric):

@@ -9,12 +9,17 @@ from nnstudio.arrays import Floats
 from nnstudio.data.dataset import Feature, Schema
 from nnstudio.errors import InputError
 from nnstudio.files.tables.cells import fold, number, spell
+from nnstudio.files.tables.packing import no_rows
 from nnstudio.files.tables.roles import is_row_numbers
 from nnstudio.files.tables.table import Table, counted, listing, unnamed
 
 
 def match_inputs(table: Table, schema: Schema) -> Floats:
     """One row of inputs for each row of the table, with NaN where a cell is missing."""
+    if len(table) == 1 and not table.has_header:
+        cells = set(map(fold, table.preview(1, len(table.columns))[0]))
+        if cells >= {fold(feature.name) for feature in schema.features}:
+            raise no_rows(table.name)
     first = list(zip(table.header, schema.features, strict=False))
     if first and all(fold(cell) in _positions(feature) for cell, feature in first):
         # In a table of words alone, only the model can tell that the first row is no header.

@@ -77,7 +77,14 @@ def _given(name: str, values: ArrayLike) -> Array:
 def join_targets(inputs: Table, targets: Table) -> Table:
     """One table from two, with the targets last. Their length says which way the examples lie."""
     shapes = [(len(table), len(table.columns)) for table in (inputs, targets)]
-    turn_x, turn_y = _orientation(inputs.name, shapes[0], targets.name, shapes[1])
+    try:
+        turn_x, turn_y = _orientation(inputs.name, shapes[0], targets.name, shapes[1])
+    except InputError as error:  # a skipped line may be the cause
+        notes = (f" {table.name}: {note}" for table in (inputs, targets) for note in table.notes)
+        raise InputError(f"{error}{''.join(notes)}") from None
+    for index, column in enumerate(targets.columns):
+        if not column.is_text:
+            targets.numbers(index)  # here a fault is still blamed on the right file
     return _joined(
         _turned(inputs) if turn_x else inputs, _turned(targets) if turn_y else targets, turn_x
     )
@@ -112,7 +119,9 @@ def _joined(inputs: Table, targets: Table, turned: bool) -> Table:
 
 
 def _turned(table: Table) -> Table:
-    if len(table) == 1 and any(column.words for column in table.columns):  # a row of labels
+    has_words = any(column.words for column in table.columns)
+    if len(table) == 1 and has_words and not any(c.numbers[0] % 1 > 0 for c in table.columns):
+        # A row of labels. Beside fractions, a word is a slip.
         matrix = np.array(table.preview(1, len(table.columns))).T
     else:
         matrix = np.stack([table.numbers(index) for index in range(len(table.columns))])

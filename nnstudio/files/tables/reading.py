@@ -16,7 +16,7 @@ from nnstudio.files.places import RUN_INDEX
 from nnstudio.files.tables import limits
 from nnstudio.files.tables.arff import read_arff
 from nnstudio.files.tables.binary import read_mat, read_numpy
-from nnstudio.files.tables.delimited import read_delimited
+from nnstudio.files.tables.delimited import MATRIX_ROW, read_delimited
 from nnstudio.files.tables.matrices import from_variables
 from nnstudio.files.tables.options import Header, ReadOptions
 from nnstudio.files.tables.sheets import read_workbook
@@ -25,6 +25,7 @@ from nnstudio.files.tables.table import Progress, Table
 PIECE = 2**16
 FORMATS = "CSV or other text, xlsx, xls, ods, mat, npy, npz or ARFF"
 
+_NUL = re.compile(r"\x00")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _MARKUP = re.compile(r'\s*(<[?!a-zA-Z][^,;\t]*[>\s]*$|[\[{]\s*($|["\[{])|%PDF)')
 
@@ -33,7 +34,6 @@ def read_table(
     path: str | Path, progress: Progress | None = None, options: ReadOptions | None = None
 ) -> Table:
     """Read every column of a file. `progress` is told the fraction done, and may raise."""
-
     report = _yielding(progress)
     source, options = Path(path), options or ReadOptions()
     try:
@@ -136,8 +136,9 @@ def _lines(name: str, text: TextIO, report: Callable[[], object]) -> Iterator[st
         rest = text.readline(limits.MAX_LINE)
         # The marks for byte order and for the end of a DOS file are no part of the table.
         piece = (piece + rest).replace("\ufeff", "").removesuffix("\x1a")
-        if "\0" in piece or (count == 0 and _CONTROL.search(piece)):
-            raise _not_a_table(name)
+        if control := (_NUL if count else _CONTROL).search(piece):
+            line = count + 1 + piece.count("\n", 0, control.start())
+            raise _not_a_table(name, f" Line {line} has the control character {control[0]!r}.")
         lines = io.StringIO(piece.removesuffix("\n") + "\n").readlines()
         count += len(lines)
         if len(rest) == limits.MAX_LINE:
@@ -150,7 +151,7 @@ def _read_text(name: str, lines: Iterator[str], header: Header) -> Table:
     head = []
     for line in lines:
         head.append(line)
-        if _MARKUP.match(line):
+        if _MARKUP.match(line) and not MATRIX_ROW.fullmatch(line):
             raise _not_a_table(name)
         if line.strip()[:1] not in "%":
             break
@@ -159,5 +160,5 @@ def _read_text(name: str, lines: Iterator[str], header: Header) -> Table:
     return read_arff(name, lines) if is_arff else read_delimited(name, lines, header)
 
 
-def _not_a_table(name: str) -> InputError:
-    return InputError(f"{name} is not a table in a format that can be read: {FORMATS}.")
+def _not_a_table(name: str, cause: str = "") -> InputError:
+    return InputError(f"{name} is not a table in a format that can be read: {FORMATS}.{cause}")

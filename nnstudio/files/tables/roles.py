@@ -15,6 +15,7 @@ _REMARKS_HEADING = re.compile(r"(remark|comment|note)s|remark|comment")
 _TARGET_HEADING = re.compile(
     r"(class|label|target|species|outcome|output|result|diagnosis|survived|y)(e?s)?[ _]?\d*"
 )
+_DRESSED_NUMBER = re.compile(r"[(\[]?[-+−]?\d+([.,]\d+)?(\s?[^\d\s]{1,5}|D[-+]\d+)")
 MIN_COUNT = 10  # fewer rows than this may count up by chance
 
 
@@ -63,6 +64,15 @@ def is_names(column: Column) -> bool:
     """Whether a column of text has too many different values to be categories."""
     values, cells = count_values(column), np.count_nonzero(~column.gaps())
     return bool(values > min(MAX_CATEGORIES, max(FEW, cells / 2)) or values == cells > 3)
+
+
+def is_dressed_numbers(column: Column) -> bool:
+    """Whether a column of text is really amounts, such as 150 cm or (1.25)."""
+    matches = [_DRESSED_NUMBER.fullmatch(word) for word in column.words[:100]]
+    endings = {match and match[2].rstrip("0123456789+-") for match in matches}
+    if len(endings) != 1 or None in endings or column.nominal:
+        return False
+    return is_names(column) or count_values(column) > FEW
 
 
 def looks_like_classes(column: Column) -> bool:

@@ -14,6 +14,7 @@ from nnstudio.files.tables.options import TableOptions
 from nnstudio.files.tables.table import FEW, Mask, Table, counted, listing
 
 ADVICE = " Correct it, empty the cell to drop the row, or leave the column out (--ignore)."
+PLAIN = " Write the column's numbers without units or brackets, or leave it out (--ignore)."
 CHOOSE = "Choose another target (--target-column)"
 
 
@@ -86,11 +87,19 @@ def _choose_columns(
                 f"The target of {table.name}, {table.names[last]}, is empty. {CHOOSE}."
             )
         inputs, targets = inputs[: -table.targets], inputs[-table.targets :]
-    if names := [
-        i for i in inputs if table.columns[i].is_text and roles.is_names(table.columns[i])
-    ]:
+    texts = [index for index in inputs if table.columns[index].is_text]
+    for index in texts:
+        if roles.is_dressed_numbers(table.columns[index]):
+            table.numbers(index, PLAIN)
+    if names := [index for index in texts if roles.is_names(table.columns[index])]:
         left_out["too many different values for categories, as with names or IDs"] = names
-        inputs = [index for index in inputs if index not in names]
+        inputs = sorted(set(inputs) - set(names))
+    if len(table.columns) == 1:
+        raise InputError(
+            f"{table.name} needs a column of inputs beside the target, but each row is one cell, "
+            f"such as {table.columns[0].cell(0)[:40]!r}. Put commas, semicolons, tabs or spaces "
+            "between the cells, and no quotation marks around a whole row."
+        )
     if not inputs:
         reasons = "".join(f"; {listing(_names(table, i))}: {why}" for why, i in left_out.items())
         raise InputError(
@@ -205,6 +214,8 @@ def _doubts(
     if constant:
         names = listing(_names(table, constant))
         notes.append(f"The same in every row, so of no help in learning: {names}.")
+    if not table.has_header and len(inputs) > max(100, 10 * len(table)):
+        notes.append("Each row was taken as one example, although there are far more columns.")
     first = table.columns[inputs[0]]
     if inputs[0] == 0 and len(inputs) > 1 and len(table) > FEW and roles.is_serial(first):
         notes.append(f"If {table.names[0]} is an ID, leave it out (--ignore 1).")

@@ -159,6 +159,8 @@ class Table:
         """A column that must hold only finite numbers and gaps."""
         column = self.columns[index]
         for row in column.word_rows()[:1]:
+            if row == 0 and self.free_form and not self.has_header:
+                advice += " If that row names the columns, say so (--header yes)."
             raise self.fault(row, index, f"is not a number.{advice}")
         for row in np.flatnonzero(np.isinf(column.numbers))[:1]:
             raise self.fault(row, index, f"is not a finite number.{advice}")
