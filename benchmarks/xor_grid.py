@@ -29,7 +29,7 @@ def starts(hidden: int):
 
 
 def ours():
-    return lambda: [row["epochs_to_converge"] or 0 for row in measure(GRID).rows()]
+    return lambda: measure(GRID).epochs
 
 
 @cache

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from nnstudio.engine.compiler import inline
-from nnstudio.engine.elementary import exp, tanh
+from nnstudio.engine.elementary import exp, sigmoid, tanh
 from nnstudio.engine.simd import Vector, Vectors, like, where
 
 
@@ -19,7 +19,7 @@ class Activation(IntEnum):
 def activate(kind: int, z: Vector) -> Vector:
     """a = g(z)"""
     if kind == Activation.SIGMOID:
-        return 1 / (1 + exp(0 - z))
+        return sigmoid(z)  # 1 / (1 + e⁻ᶻ)
     if kind == Activation.TANH:
         return tanh(z)
     if kind == Activation.RELU:

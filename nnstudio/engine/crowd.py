@@ -12,6 +12,7 @@ from nnstudio.arrays import Floats
 from nnstudio.engine.activations import Activation, activate, slope
 from nnstudio.engine.compiler import inline, kernel, view
 from nnstudio.engine.losses import is_right, squared_error
+from nnstudio.engine.network import flat
 from nnstudio.engine.simd import (
     LANES,
     Vector,
@@ -62,26 +63,39 @@ def hidden_layer(theta: Vectors, work: Work, at: int, hidden: int) -> None:
     """aⱼ = g(wⱼ₁·x₁ + wⱼ₂·x₂ + bⱼ)"""
     for j in range(hidden):
         w1, w2, b = theta[3 * j], theta[3 * j + 1], theta[3 * j + 2]
-        z, a = (b, w2 + b, w1 + b, w1 + w2 + b), unit(work.values, at + 3 + j)
-        for s in range(ROWS):
-            a[0, s] = activate(SIGMOID, z[s])
+        z = unit(work.values, at + 3 + j)
+        z[0, 0], z[0, 1], z[0, 2], z[0, 3] = b, b + w2, b + w1, b + w1 + w2
+    a = vector_matrix(work.values, (at + 3) * ROWS * LANES, hidden, ROWS)
+    squash(a, a)
 
 
 @inline
-def output_layer(theta: Vectors, work: Work, at: int, hidden: int) -> Vector:
-    """Set z = Σⱼ vⱼ·aⱼ + c, a and δ. Return 1 for each network with every row right, else 0."""
-    z, a, delta = unit(work.values, at), unit(work.values, at + 1), unit(work.values, at + 2)
-    y, c = unit(work.y, 0), theta[4 * hidden]
-    z0 = z1 = z2 = z3 = like(c, 0)
+def output_sum(theta: Vectors, work: Work, at: int, hidden: int) -> None:
+    """z = Σⱼ vⱼ·aⱼ + c"""
+    z = unit(work.values, at)
+    z0 = z1 = z2 = z3 = theta[4 * hidden]
     for j in range(hidden):
         v, h = theta[3 * hidden + j], unit(work.values, at + 3 + j)
         z0, z1 = fma(v, h[0, 0], z0), fma(v, h[0, 1], z1)
         z2, z3 = fma(v, h[0, 2], z2), fma(v, h[0, 3], z3)
-    sums = (z0, z1, z2, z3)
-    all_right = one = like(c, 1)
+    z[0, 0], z[0, 1], z[0, 2], z[0, 3] = z0, z1, z2, z3
+
+
+@inline
+def squash(a: Vectors, z: Vectors) -> None:
+    """a = g(z)"""
+    every_a, every_z = flat(a), flat(z)
+    for k in range(len(every_z)):
+        every_a[k] = activate(SIGMOID, every_z[k])
+
+
+@inline
+def compare(work: Work, at: int) -> Vector:
+    """Set the output's δ. Return 1 for each network with every row right, else 0."""
+    z, a, delta = unit(work.values, at), unit(work.values, at + 1), unit(work.values, at + 2)
+    y = unit(work.y, 0)
+    all_right = one = like(y[0, 0], 1)
     for s in range(ROWS):
-        z[0, s] = sums[s] + c
-        a[0, s] = activate(SIGMOID, z[0, s])
         squared_error(delta, a, y, one, s, SIGMOID)
         all_right *= is_right(z, y, s)
     return all_right
@@ -128,8 +142,12 @@ def train(crowd: Floats, work: Work, epochs: int) -> None:
             for t in range(team):
                 hidden_layer(networks(crowd, first + t), work, t * rows, hidden)
             for t in range(team):
+                output_sum(networks(crowd, first + t), work, t * rows, hidden)
+            for t in range(team):
+                squash(unit(work.values, t * rows + 1), unit(work.values, t * rows))
+            for t in range(team):
                 theta = networks(crowd, first + t)
-                now = output_layer(theta, work, t * rows, hidden) * epoch
+                now = compare(work, t * rows) * epoch
                 theta[solved_in] = where(theta[solved_in] > 0, theta[solved_in], now)
             for t in range(team):
                 theta = networks(crowd, first + t)

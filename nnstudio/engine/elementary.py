@@ -1,4 +1,4 @@
-"""exp, log and tanh for whole vectors, accurate to a few units in the last place.
+"""exp, log, tanh and the sigmoid for whole vectors, accurate to a few units in the last place.
 
 The C library's versions take one number at a time, which would undo the vectors. NaN stays NaN.
 """
@@ -19,7 +19,7 @@ from nnstudio.engine.simd import (
 
 LN2 = math.log(2)
 SQRT2 = math.sqrt(2)
-INVERSE_FACTORIALS = tuple(1 / math.factorial(n) for n in range(14))
+FACTORIALS = tuple(float(math.factorial(n)) for n in range(15))
 
 
 @inline
@@ -29,30 +29,48 @@ def clamp(x: Vector, limit: float) -> Vector:
 
 
 @inline
-def _split_exp(x: Vector, rate: float) -> tuple[Vector, Vector]:
-    """Write e^(rate·x) as 2^k·e^r with r small. Return 2^k, and the Taylor series of e^r − 1."""
-    x = clamp(x, (700.0 if is_double(x) else 80.0) / abs(rate))
+def _pade(n: int, degree: int, rate: float) -> float:
+    """The coefficient of uⁿ in p, where p(u)/p(−u) is Padé's fraction for e^(rate·u)."""
+    whole = FACTORIALS[2 * degree - n] / (FACTORIALS[n] * FACTORIALS[degree - n])
+    return whole / rate ** (degree - n)
+
+
+@inline
+def _split_exp(x: Vector, rate: float) -> tuple[Vector, Vector, Vector]:
+    """e^(rate·x) = 2^k·e^(rate·u) with u small, and that is 2^k·(even + odd)/(even − odd).
+
+    Return 2^k and the two parts of the polynomial. A function of e^x that is itself a fraction
+    then needs only one division.
+    """
+    x = clamp(x, (680.0 if is_double(x) else 80.0) / abs(rate))
     k = nearest_whole(x * (rate / LN2))
-    u = fma(k, -LN2 / rate, x)  # r = rate·u
-    degree = 13 if is_double(x) else 6
-    series = like(x, rate**degree * INVERSE_FACTORIALS[degree])
-    for n in range(degree - 1, 0, -1):
-        series = fma(series, u, rate**n * INVERSE_FACTORIALS[n])
-    return power_of_two(k), series * u
+    u = fma(k, -LN2 / rate, x)
+    degree = 7 if is_double(x) else 3
+    odd, even = like(x, 1), like(x, _pade(degree - 1, degree, rate))
+    for n in range(degree - 2, 0, -2):
+        odd = fma(odd, u * u, _pade(n, degree, rate))
+        even = fma(even, u * u, _pade(n - 1, degree, rate))
+    return power_of_two(k), even, odd * u
 
 
 @inline
 def exp(x: Vector) -> Vector:
-    scale, rest = _split_exp(x, 1.0)
-    return fma(scale, rest, scale)
+    scale, even, odd = _split_exp(x, 1.0)
+    return scale * (even + odd) / (even - odd)
+
+
+@inline
+def sigmoid(x: Vector) -> Vector:
+    """1 / (1 + e^−x)"""
+    scale, even, odd = _split_exp(x, -1.0)
+    return (even - odd) / fma(scale, even + odd, even - odd)
 
 
 @inline
 def tanh(x: Vector) -> Vector:
     """(e^2x − 1) / (e^2x + 1), arranged so that no digits cancel near 0."""
-    scale, rest = _split_exp(x, 2.0)
-    less_one = fma(scale, rest, scale - 1)
-    return less_one / (less_one + 2)
+    scale, even, odd = _split_exp(x, 2.0)
+    return fma(scale - 1, even + odd, odd + odd) / fma(scale, even + odd, even - odd)
 
 
 @inline

@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from nnstudio.arrays import Floats
 from nnstudio.engine.compiler import inline, subroutine
-from nnstudio.engine.simd import LANES, Vectors, broadcast, call_llvm, shuffle
+from nnstudio.engine.simd import LANES, Vectors, broadcast, call_llvm, lanes_below, numbers, shuffle
 from nnstudio.engine.targets import has
 
 # Sums stay in registers while a tile of the product is computed. AVX-512 has room for 24 vectors
@@ -27,27 +29,31 @@ class _Matrix:
     def __init__(self, context: Any, builder: Any, kind: Any, value: Any) -> None:
         array = context.make_array(kind)(context, builder, value)
         self._builder, self._data = builder, array.data
-        self._rows, self._stride = cgutils.unpack_tuple(builder, array.shape)
+        self.rows, self.stride = cgutils.unpack_tuple(builder, array.shape)
         self.vector_type = context.get_value_type(kind.dtype)
 
     def _address(self, row: Any, column: Any) -> Any:
-        index = self._builder.add(self._builder.mul(row, self._stride), column)
+        index = self._builder.add(self._builder.mul(row, self.stride), column)
         return self._builder.gep(self._data, [index])
 
     def load(self, row: Any, column: Any) -> Any:
         return self._builder.load(self._address(row, column), align=1)
-
-    def load_or_zeros(self, row: Any, column: Any) -> Any:
-        inside = self._builder.icmp_signed("<", row, self._rows)
-        return self._builder.select(inside, self.load(row, column), self.vector_type(None))
 
     def store(self, row: Any, column: Any, vector: Any) -> None:
         self._builder.store(vector, self._address(row, column), align=1)
 
     def number(self, index: Any) -> Any:
         """A single number, counting through all rows."""
+        return self._builder.load(self._number_address(index))
+
+    def four_numbers(self, index: Any) -> Any:
+        four = ir.VectorType(self.vector_type.element, 4)
+        address = self._builder.bitcast(self._number_address(index), four.as_pointer())
+        return self._builder.load(address, align=1)
+
+    def _number_address(self, index: Any) -> Any:
         first = self._builder.bitcast(self._data, self.vector_type.element.as_pointer())
-        return self._builder.load(self._builder.gep(first, [index]))
+        return self._builder.gep(first, [index])
 
 
 @contextmanager
@@ -73,8 +79,9 @@ def _multiply_tile(_: Any, job: Any, top: Any, left: Any, height: Any, width: An
         return None
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        *matrices, across, down, depth, add = cgutils.unpack_tuple(builder, values[0])
+        *matrices, bias, across, down, depth, add = cgutils.unpack_tuple(builder, values[0])
         c, a, b = (_Matrix(context, builder, job[i], m) for i, m in enumerate(matrices))
+        bias = context.make_array(job[3])(context, builder, bias)
         zero = c.vector_type(None)
         rows = _counting_from(builder, values[1], height.literal_value)
         columns = _counting_from(builder, values[2], width.literal_value)
@@ -82,6 +89,9 @@ def _multiply_tile(_: Any, job: Any, top: Any, left: Any, height: Any, width: An
         with builder.if_then(add):
             for (i, j), slot in sums.items():
                 builder.store(c.load(i, j), slot)
+        with builder.if_then(cgutils.is_not_null(builder, bias.nitems)):
+            for (i, _), slot in sums.items():
+                builder.store(broadcast(builder, builder.load(builder.gep(bias.data, [i]))), slot)
         with _plain_loop(builder, depth) as k:
             b_k = {j: b.load(k, j) for j in columns}
             for i in rows:
@@ -122,9 +132,14 @@ _strip_of_4, _strip_of_2, _strip_of_1 = _strip(6, 4), _strip(8, 2), _strip(8 if 
 
 
 @subroutine
-def _multiply(c: Vectors, a: Vectors, b: Vectors, across: Any, down: Any, add: Any) -> None:
-    """Aᵢₖ is number i·down + k·across of `a`. Each literal argument would compile this again."""
-    job = (c, a, b, across, down, len(b), add)
+def _multiply(
+    c: Vectors, a: Vectors, b: Vectors, bias: Floats, across: Any, down: Any, add: Any
+) -> None:
+    """Aᵢₖ is number i·down + k·across of `a`, and `bias` may be empty.
+
+    Each literal argument would compile this again.
+    """
+    job = (c, a, b, bias, across, down, len(b), add)
     left, columns = 0, c.shape[1]
     if WIDE:
         while columns - left >= 4:
@@ -141,33 +156,55 @@ def _multiply(c: Vectors, a: Vectors, b: Vectors, across: Any, down: Any, add: A
 @inline
 def multiply(c: Vectors, a: Vectors, b: Vectors, add: bool) -> None:
     """C = A·B, or C += A·B."""
-    _multiply(c, a, b, np.intp(1), a.shape[1] * LANES, np.bool_(add))
+    _multiply(c, a, b, numbers(c, 0, 0), np.intp(1), a.shape[1] * LANES, np.bool_(add))
+
+
+@inline
+def affine(c: Vectors, a: Vectors, b: Vectors, bias: Floats) -> None:
+    """C = A·B, plus biasᵢ all along row i."""
+    _multiply(c, a, b, bias, np.intp(1), a.shape[1] * LANES, np.bool_(False))
 
 
 @inline
 def multiply_transposed(c: Vectors, a: Vectors, b: Vectors) -> None:
     """C = Aᵀ·B."""
-    _multiply(c, a, b, a.shape[1] * LANES, np.intp(1), np.bool_(False))
+    _multiply(c, a, b, numbers(c, 0, 0), a.shape[1] * LANES, np.intp(1), np.bool_(False))
+
+
+def _joined(builder: Any, parts: list[Any]) -> Any:
+    """Emit one vector that holds all the parts, end to end."""
+    while len(parts) > 1:
+        both = list(range(2 * parts[0].type.count))
+        parts = [shuffle(builder, parts[n], parts[n + 1], both) for n in range(0, len(parts), 2)]
+    return parts[0]
 
 
 @intrinsic
-def _transpose_tile(_: Any, target: Any, source: Any, down: Any, across: Any) -> Any:
-    """Flip 16 × 16 numbers. Four perfect shuffles of the rows take every number to its place."""
-    half = LANES // 2
-    zips = [[n + side for n in range(h, h + half) for side in (0, LANES)] for h in (0, half)]
+def _transpose_tile(_: Any, target: Any, source: Any, down: Any, left: Any) -> Any:
+    """Flip 16 rows of 4 numbers, as four blocks of 4 × 4 side by side.
+
+    Every CPU shuffles quickly within four lanes, and two perfect shuffles transpose a block.
+    """
+    zips = [
+        [q + n + side for q in range(0, LANES, 4) for n in pair for side in (0, LANES)]
+        for pair in ((0, 1), (2, 3))
+    ]
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         to = _Matrix(context, builder, target, values[0])
         of = _Matrix(context, builder, source, values[1])
-        i, j = values[2:]
-        source_rows, target_rows = (
-            _counting_from(builder, builder.mul(n, n.type(LANES)), LANES) for n in (i, j)
-        )
-        rows = [of.load_or_zeros(row, j) for row in source_rows]
-        for _ in range(4):
-            rows = [shuffle(builder, rows[n], rows[n + half], z) for n in range(half) for z in zips]
-        for row, vector in zip(target_rows, rows, strict=True):
-            to.store(row, i, vector)
+        down, left = values[2:]
+        top, width = (builder.mul(n, n.type(LANES)) for n in (down, of.stride))
+        pieces = [
+            of.four_numbers(builder.add(builder.mul(row, width), left))
+            for row in _counting_from(builder, top, LANES)
+        ]
+        rows = [_joined(builder, pieces[n::4]) for n in range(4)]
+        for _ in range(2):
+            rows = [shuffle(builder, rows[n], rows[n + 2], z) for n in range(2) for z in zips]
+        inside = lanes_below(builder, builder.sub(of.rows, top))
+        for row, vector in zip(_counting_from(builder, left, 4), rows, strict=True):
+            to.store(row, down, builder.select(inside, vector, to.vector_type(None)))
 
     return types.none(target, source, types.intp, types.intp), generate
 
@@ -176,5 +213,5 @@ def _transpose_tile(_: Any, target: Any, source: Any, down: Any, across: Any) ->
 def transpose(target: Vectors, source: Vectors) -> None:
     """Both matrices must have memory for their rows rounded up to a multiple of 16."""
     for down in range(target.shape[1]):
-        for across in range(source.shape[1]):
-            _transpose_tile(target, source, down, across)
+        for left in range(0, len(target), 4):
+            _transpose_tile(target, source, down, left)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from nnstudio.arrays import Floats, Ints
 from nnstudio.engine.activations import Activation, activate, slope, softmax
 from nnstudio.engine.compiler import inline, kernel
-from nnstudio.engine.linalg import multiply, multiply_transposed, transpose
+from nnstudio.engine.linalg import affine, multiply, multiply_transposed, transpose
 from nnstudio.engine.losses import Loss, cross_entropy, is_right, squared_error
 from nnstudio.engine.network import (
     SLAB,
@@ -19,6 +19,7 @@ from nnstudio.engine.network import (
     biases,
     by_example,
     by_unit,
+    flat,
     vectors_for,
     weights,
 )
@@ -44,11 +45,10 @@ def forward(net: Network, work: Workspace, n: int) -> None:
         z = by_unit(net, work.z, layer, n) if layer == last else a  # only the loss needs z again
         g = net.output if layer == last else net.hidden
 
-        multiply(z, w, by_unit(net, work.a, layer - 1, n), False)
-        for j in range(len(z)):
-            for s in range(z.shape[1]):
-                z[j, s] += b[j]
-                a[j, s] = activate(g, z[j, s])
+        affine(z, w, by_unit(net, work.a, layer - 1, n), b)
+        every_z, every_a = flat(z), flat(a)
+        for k in range(len(every_z)):
+            every_a[k] = activate(g, every_z[k])
         if g == Activation.SOFTMAX:
             softmax(a, z)
 

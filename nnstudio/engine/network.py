@@ -14,7 +14,15 @@ import numpy as np
 from nnstudio.arrays import Floats, Ints
 from nnstudio.engine.activations import Activation
 from nnstudio.engine.compiler import inline, view
-from nnstudio.engine.simd import LANES, Vectors, aligned_zeros, numbers, padded, vector_matrix
+from nnstudio.engine.simd import (
+    LANES,
+    Vectors,
+    aligned_zeros,
+    long_vectors,
+    numbers,
+    padded,
+    vector_matrix,
+)
 
 SLAB = 64  # examples that pass through the network together; a larger batch takes several slabs
 
@@ -68,6 +76,12 @@ def by_unit(net: Network, values: Floats, layer: int, n: int) -> Vectors:
 def by_example(net: Network, values: Floats, layer: int, n: int) -> Vectors:
     """A layer's values for n examples, with a row for each example."""
     return vector_matrix(values, net.unit_at[layer] * SLAB, n, vectors_for(net.sizes[layer]))
+
+
+@view
+def flat(values: Vectors) -> Vectors:
+    """A layer's values in one row of long vectors. The last may run on into the padding."""
+    return long_vectors(values, 0, (values.shape[0] * values.shape[1] + 1) >> 1)
 
 
 def build(

@@ -2,7 +2,8 @@
 
 This file teaches Numba the type; nothing in it is about neural networks. LLVM maps a vector to
 whatever the CPU has: one AVX-512 register, two of AVX2 or four of NEON. Plain numbers mix freely
-with vectors and take on their precision.
+with vectors and take on their precision. Two loops do better with another length, so there are
+also short and long vectors.
 """
 
 import operator
@@ -20,15 +21,16 @@ from numba.np.arrayobj import populate_array
 from nnstudio.arrays import Array
 
 LANES = 16
+SHORT, LONG = LANES // 2, LANES * 2
 INT32 = ir.IntType(32)
 
 Vector: TypeAlias = Any  # these exist only inside kernels
 Vectors: TypeAlias = Any  # an array whose elements are vectors
 
 
-def padded(count: int) -> int:
+def padded(count: int, lanes: int = LANES) -> int:
     """Round up to whole vectors."""
-    return -(-count // LANES) * LANES
+    return -(-count // lanes) * lanes
 
 
 def aligned_zeros(count: int, dtype: Any) -> Array:
@@ -39,16 +41,16 @@ def aligned_zeros(count: int, dtype: Any) -> Array:
 
 
 class VectorType(types.Type):
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(f"Vector({dtype})")
+    def __init__(self, dtype: Any, lanes: int = LANES) -> None:
+        self.dtype, self.lanes = dtype, lanes
+        super().__init__(f"Vector({dtype}, {lanes})")
 
 
 @register_model(VectorType)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, vector: VectorType) -> None:
         lane = manager.lookup(vector.dtype).get_value_type()
-        super().__init__(manager, vector, ir.VectorType(lane, LANES))
+        super().__init__(manager, vector, ir.VectorType(lane, vector.lanes))
 
 
 def shuffle(builder: Any, a: Any, b: Any, lanes: list[int]) -> Any:
@@ -56,24 +58,30 @@ def shuffle(builder: Any, a: Any, b: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(a, b, ir.Constant(ir.VectorType(INT32, len(lanes)), lanes))
 
 
-def broadcast(builder: Any, scalar: Any) -> Any:
+def broadcast(builder: Any, scalar: Any, lanes: int = LANES) -> Any:
     """Emit a vector with one number in every lane."""
-    empty = ir.Constant(ir.VectorType(scalar.type, LANES), None)
-    return shuffle(builder, builder.insert_element(empty, scalar, INT32(0)), empty, [0] * LANES)
+    empty = ir.Constant(ir.VectorType(scalar.type, lanes), None)
+    return shuffle(builder, builder.insert_element(empty, scalar, INT32(0)), empty, [0] * lanes)
+
+
+def lanes_below(builder: Any, count: Any) -> Any:
+    """Emit a mask that is true in the first `count` lanes."""
+    lanes = ir.Constant(ir.VectorType(INT32, LANES), list(range(LANES)))
+    return builder.icmp_signed("<", lanes, broadcast(builder, builder.trunc(count, INT32)))
 
 
 def call_llvm(builder: Any, name: str, *vectors: Any) -> Any:
     """Emit a call of one of LLVM's lane-by-lane functions."""
     kind = vectors[0].type
     signature = ir.FunctionType(kind, [kind] * len(vectors))
-    name = f"llvm.{name}.v{LANES}{kind.element.intrinsic_name}"
+    name = f"llvm.{name}.v{kind.count}{kind.element.intrinsic_name}"
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), vectors)
 
 
 def _lanewise(emit: Callable[..., Any], *operands: Any, result: Any = None) -> Any:
     """The signature and code of an operation on vectors. Numbers among them are broadcast."""
-    mask = VectorType(types.boolean)
-    vector = next((t for t in operands if isinstance(t, VectorType) and t != mask), None)
+    candidates = (t for t in operands if isinstance(t, VectorType) and t.dtype != types.boolean)
+    vector = next(candidates, None)
     if vector is None:
         return None
 
@@ -81,12 +89,16 @@ def _lanewise(emit: Callable[..., Any], *operands: Any, result: Any = None) -> A
         vectors = [
             value
             if isinstance(kind, VectorType)
-            else broadcast(builder, context.cast(builder, value, kind, vector.dtype))
+            else broadcast(builder, context.cast(builder, value, kind, vector.dtype), vector.lanes)
             for value, kind in zip(values, signature.args, strict=True)
         ]
         return emit(builder, *vectors)
 
-    return (result or vector)(*operands), generate
+    return (result(vector) if result else vector)(*operands), generate
+
+
+def _mask(vector: VectorType) -> VectorType:
+    return VectorType(types.boolean, vector.lanes)
 
 
 def _define(operators: list[Any], emit: Callable[..., Any], result: Any = None) -> None:
@@ -113,8 +125,8 @@ _define([operator.add, operator.iadd], ir.IRBuilder.fadd)
 _define([operator.sub, operator.isub], ir.IRBuilder.fsub)
 _define([operator.mul, operator.imul], ir.IRBuilder.fmul)
 _define([operator.truediv, operator.itruediv], ir.IRBuilder.fdiv)
-_define([operator.gt], lambda b, x, y: b.fcmp_ordered(">", x, y), VectorType(types.boolean))
-_define([operator.lt], lambda b, x, y: b.fcmp_ordered("<", x, y), VectorType(types.boolean))
+_define([operator.gt], lambda b, x, y: b.fcmp_ordered(">", x, y), _mask)
+_define([operator.lt], lambda b, x, y: b.fcmp_ordered("<", x, y), _mask)
 
 
 @intrinsic
@@ -150,7 +162,7 @@ def total(_: Any, x: Any) -> Any:
             x = builder.fadd(shuffle(builder, x, x, low), shuffle(builder, x, x, high))
         return builder.extract_element(x, INT32(0))
 
-    return _lanewise(emit, x, result=x.dtype)
+    return _lanewise(emit, x, result=lambda vector: vector.dtype)
 
 
 def _float_format(vector: Any) -> tuple[Any, int, int]:
@@ -158,7 +170,7 @@ def _float_format(vector: Any) -> tuple[Any, int, int]:
     bits, fraction, bias = (
         (32, 23, 127) if vector.type.element == ir.FloatType() else (64, 52, 1023)
     )
-    return ir.VectorType(ir.IntType(bits), LANES), fraction, bias
+    return ir.VectorType(ir.IntType(bits), vector.type.count), fraction, bias
 
 
 @intrinsic
@@ -173,8 +185,8 @@ def power_of_two(_: Any, k: Any) -> Any:
     def emit(builder: Any, k: Any) -> Any:
         integers, fraction, bias = _float_format(k)
         # Beside 2^fraction a float has no bits to spare, so k + bias lands in the lowest ones.
-        low = builder.fadd(k, k.type([float(2**fraction + bias)] * LANES))
-        bits = builder.shl(builder.bitcast(low, integers), integers([fraction] * LANES))
+        low = builder.fadd(k, k.type(float(2**fraction + bias)))
+        bits = builder.shl(builder.bitcast(low, integers), integers(fraction))
         return builder.bitcast(bits, k.type)
 
     return _lanewise(emit, k)
@@ -186,8 +198,8 @@ def exponent(_: Any, x: Any) -> Any:
 
     def emit(builder: Any, x: Any) -> Any:
         integers, fraction, bias = _float_format(x)
-        biased = builder.lshr(builder.bitcast(x, integers), integers([fraction] * LANES))
-        return builder.sitofp(builder.sub(biased, integers([bias] * LANES)), x.type)
+        biased = builder.lshr(builder.bitcast(x, integers), integers(fraction))
+        return builder.sitofp(builder.sub(biased, integers(bias)), x.type)
 
     return _lanewise(emit, x)
 
@@ -197,6 +209,11 @@ def is_double(_: Any, x: Any) -> Any:
     """Whether the lanes are float64. The answer is known when the kernel is compiled."""
     answer = x.dtype == types.float64
     return types.boolean(x), lambda context, *_: context.get_constant(types.boolean, answer)
+
+
+def _float_of(array: Any) -> Any:
+    """The type of the numbers in an array of numbers or of vectors."""
+    return array.dtype.dtype if isinstance(array.dtype, VectorType) else array.dtype
 
 
 def _view(array: Any, element: Any, arguments: tuple[Any, ...]) -> Any:
@@ -210,7 +227,8 @@ def _view(array: Any, element: Any, arguments: tuple[Any, ...]) -> Any:
         kind = context.get_data_type(element)
         size = cgutils.intp_t(context.get_abi_sizeof(kind))
         strides = [builder.mul(shape[1], size), size] if dimensions == 2 else [size]
-        data = builder.bitcast(builder.gep(source.data, [offset]), kind.as_pointer())
+        first = builder.bitcast(source.data, context.get_data_type(_float_of(array)).as_pointer())
+        data = builder.bitcast(builder.gep(first, [offset]), kind.as_pointer())
         view = context.make_array(result)(context, builder)
         return populate_array(view, data, shape, strides, size, meminfo=None)._getvalue()
 
@@ -224,6 +242,18 @@ def vectors(_: Any, array: Any, offset: Any, count: Any) -> Any:
 
 
 @intrinsic
+def short_vectors(_: Any, array: Any, offset: Any, count: Any) -> Any:
+    """Like `vectors`, with half the lanes: running sums of float64 then fit the registers."""
+    return _view(array, VectorType(array.dtype, SHORT), (offset, count))
+
+
+@intrinsic
+def long_vectors(_: Any, array: Any, offset: Any, count: Any) -> Any:
+    """Like `vectors`, with twice the lanes: a long chain of operations then keeps the CPU busy."""
+    return _view(array, VectorType(_float_of(array), LONG), (offset, count))
+
+
+@intrinsic
 def vector_matrix(_: Any, array: Any, offset: Any, rows: Any, columns: Any) -> Any:
     """The floats of `array` from `offset` on, seen as rows × columns vectors."""
     return _view(array, VectorType(array.dtype), (offset, rows, columns))
@@ -232,7 +262,7 @@ def vector_matrix(_: Any, array: Any, offset: Any, rows: Any, columns: Any) -> A
 @intrinsic
 def numbers(_: Any, array: Any, offset: Any, count: Any) -> Any:
     """`array[offset : offset + count]`, without the checks that slicing makes."""
-    return _view(array, array.dtype, (offset, count))
+    return _view(array, _float_of(array), (offset, count))
 
 
 @intrinsic
@@ -244,9 +274,7 @@ def load_some(_: Any, array: Any, offset: Any, count: Any) -> Any:
         kind = context.get_value_type(vector)
         data = context.make_array(array)(context, builder, values[0]).data
         pointer = builder.bitcast(builder.gep(data, [values[1]]), kind.as_pointer())
-        lanes = ir.Constant(ir.VectorType(INT32, LANES), list(range(LANES)))
-        mask = builder.icmp_signed("<", lanes, broadcast(builder, builder.trunc(values[2], INT32)))
-        operands = [pointer, INT32(1), mask, ir.Constant(kind, None)]
+        operands = [pointer, INT32(1), lanes_below(builder, values[2]), ir.Constant(kind, None)]
         function = cgutils.get_or_insert_function(
             builder.module,
             ir.FunctionType(kind, [operand.type for operand in operands]),

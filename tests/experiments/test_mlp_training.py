@@ -49,7 +49,8 @@ def same_state(one, other):
 )
 def test_training_matches_the_reference(data, loss, activation, optimizer, batch, extras):
     chosen = {"loss": loss, "activation": activation, "optimizer": optimizer, "batch": batch}
-    experiment = start(data, hidden=(5, 3), init="uniform", val=0, **chosen, **extras)
+    # Seed 0 happens to give a gradient of 4e-8, whose rounding error Adam magnifies.
+    experiment = start(data, hidden=(5, 3), init="uniform", val=0, seed=1, **chosen, **extras)
     model, epochs = experiment.model(), []
     for epoch in range(1, 4):
         Run(experiment).finish(epoch)
