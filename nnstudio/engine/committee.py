@@ -1,7 +1,8 @@
 """The soft committee machine, σ(ξ) = Σₖ vₖ·g(wₖ·ξ), and stochastic gradient descent on it.
 
 The error on an example ξ with target τ is e = ½(σ − τ)². Everything is float64, and the rows of w
-and ξ are padded with zeros to whole vectors. `committee_training.py` makes epochs of the steps.
+and ξ are padded with zeros to whole short vectors. `committee_training.py` makes epochs of
+the steps.
 """
 
 import math
@@ -12,9 +13,9 @@ from nnstudio.arrays import Floats, Ints
 from nnstudio.engine.committee_primitives import fields, move_and_look_ahead, tanh_of_one
 from nnstudio.engine.compiler import inline, kernel, subroutine
 from nnstudio.engine.elementary import tanh
-from nnstudio.engine.simd import LANES, aligned_zeros, fma, like, padded, vectors
+from nnstudio.engine.simd import SHORT, aligned_zeros, fma, like, padded, short_vectors
 
-BLOCK = 4 * LANES  # examples that are taken together
+BLOCK = 64  # examples that are taken together
 
 
 class Unit(IntEnum):
@@ -106,16 +107,16 @@ def descend(
 
 @kernel
 def predict(machine: Machine, work: Workspace, xi: Floats, sigma: Floats) -> None:
-    """σ for every row of ξ, sixteen at a time. `sigma` is padded to whole vectors."""
+    """σ for every row of ξ, a vector at a time. `sigma` is padded to whole vectors."""
     for start in range(0, len(xi), BLOCK):
         count = min(BLOCK, len(xi) - start)
         fields(machine.w, xi[start : start + count], work.block)
-        out = vectors(sigma, start, (count + LANES - 1) // LANES)
+        out = short_vectors(sigma, start, (count + SHORT - 1) // SHORT)
         for s in range(len(out)):
             out[s] = like(out[s], 0)
         for k, v in enumerate(machine.v):
             if machine.unit == Unit.TANH:
-                x = vectors(work.block, k * BLOCK, len(out))
+                x = short_vectors(work.block, k * BLOCK, len(out))
                 for s in range(len(out)):
                     out[s] = fma(v, tanh(x[s]), out[s])
             else:

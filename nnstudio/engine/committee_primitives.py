@@ -1,6 +1,6 @@
 """The tricks below `committee.py`: a quick tanh, and passes that use each loaded number twice.
 
-Rows are padded to whole vectors, and are taken in pairs. An odd one out is paired with itself.
+Rows are padded to whole short vectors and taken in pairs. An odd one out is paired with itself.
 """
 
 from typing import Any
@@ -13,7 +13,7 @@ from numba.extending import intrinsic
 
 from nnstudio.arrays import Floats
 from nnstudio.engine.compiler import inline, view
-from nnstudio.engine.simd import INT32, LANES, Vectors, fma, like, total, vectors
+from nnstudio.engine.simd import INT32, SHORT, Vectors, fma, like, short_vectors, total
 
 _FLAT = 20  # beyond this, tanh is ±1 to the last bit
 _GRID = 64
@@ -34,22 +34,21 @@ def tanh_of_one(x: float) -> float:
 
 @intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
-    """Have a vector of float64 brought into the cache, without waiting for it."""
+    """Have a short vector of float64 brought into the cache, without waiting for it."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         data = context.make_array(array)(context, builder, values[0]).data
         first = builder.bitcast(builder.gep(data, [values[1]]), cgutils.voidptr_t)
         kind = ir.FunctionType(ir.VoidType(), [first.type, INT32, INT32, INT32])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for offset in (0, 64):  # two cache lines; for reading, to be kept, as data
-            builder.call(function, [builder.gep(first, [INT32(offset)]), *map(INT32, (0, 3, 1))])
+        builder.call(function, [first, *map(INT32, (0, 3, 1))])  # to read, to keep, as data
 
     return types.none(array, types.intp), generate
 
 
 @view
 def row(matrix: Floats, index: int) -> Vectors:
-    return vectors(matrix, index * matrix.shape[1], matrix.shape[1] // LANES)
+    return short_vectors(matrix, index * matrix.shape[1], matrix.shape[1] // SHORT)
 
 
 @inline
@@ -75,7 +74,7 @@ def fields(w: Floats, xi: Floats, x: Floats) -> None:
             j, k = _pair(units, len(w))
             w_j, w_k = row(w, j), row(w, k)
             js = jt = ks = kt = like(w_j[0], 0)
-            later = row(xi, s + 4 + units % 2)  # only fetched, so it may lie past the end
+            later = row(xi, s + 2 + units % 2)  # only fetched, so it may lie past the end
             for i in range(len(w_j)):
                 prefetch(later, i)
                 js, jt = fma(w_j[i], xi_s[i], js), fma(w_j[i], xi_t[i], jt)

@@ -24,7 +24,7 @@ from nnstudio.engine.committee import (
 from nnstudio.engine.committee_primitives import dot, row
 from nnstudio.engine.compiler import inline, kernel, subroutine
 from nnstudio.engine.random import NORMAL_BLOCK, below, fill_normal
-from nnstudio.engine.simd import aligned_zeros, numbers, padded
+from nnstudio.engine.simd import SHORT, aligned_zeros, numbers, padded
 
 DIVERGED = 1e30  # an error beyond this has blown up
 FASTER, SLOWER = 1.05, 0.8  # the adaptive schedule's answer to an E that fell, or rose
@@ -84,7 +84,9 @@ class Desk(NamedTuple):
 
 def desk(k: int, m: int, n: int) -> Desk:
     """For students of k units, a teacher of m, and n inputs."""
-    fresh = Examples(aligned_zeros(BLOCK * padded(n), float).reshape(BLOCK, -1), np.zeros(BLOCK))
+    fresh = Examples(
+        aligned_zeros(BLOCK * padded(n, SHORT), float).reshape(BLOCK, -1), np.zeros(BLOCK)
+    )
     deviates = aligned_zeros((n // NORMAL_BLOCK + 1) * NORMAL_BLOCK, float)
     return Desk(workspace(max(k, m)), np.arange(BLOCK), fresh, n, deviates, np.zeros(BLOCK))
 

@@ -20,8 +20,8 @@ BLOCK_CELLS = 100_000
 
 
 def padded_zeros(*shape: int) -> Floats:
-    """Zeros whose last axis is rounded up to whole vectors."""
-    shape = (*shape[:-1], engine.simd.padded(shape[-1]))
+    """Zeros whose last axis is rounded up to whole short vectors."""
+    shape = (*shape[:-1], engine.simd.padded(shape[-1], engine.simd.SHORT))
     return engine.simd.aligned_zeros(math.prod(shape), float).reshape(shape)
 
 
