@@ -1,8 +1,8 @@
 """Several cards in one place, with small tabs where their headings would be."""
 
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
-from nnstudio.gui.widgets import Card
+from nnstudio.gui.widgets import Card, TabBar
 
 
 class Deck(QStackedWidget):
@@ -11,8 +11,8 @@ class Deck(QStackedWidget):
         self.cards = cards
         self.bars = [self._add(card) for card in cards]
 
-    def _add(self, card: Card) -> QTabBar:
-        bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+    def _add(self, card: Card) -> TabBar:
+        bar = TabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         bar.setFont(card.heading.font())
         bar.setSizePolicy(card.heading.sizePolicy())
         for other in self.cards:

@@ -79,6 +79,7 @@ class NumbersField(QLineEdit):
         super().__init__()
         self._kind, self._shown = declared.kind, ""
         self.setPlaceholderText("none")
+        self.is_long = len(declared.default) > 6
         self.editingFinished.connect(self._read)
 
     def show_value(self, values: Any) -> None:

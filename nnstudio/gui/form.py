@@ -7,7 +7,7 @@ from itertools import pairwise
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QToolButton, QVBoxLayout, QWidget
 
-from nnstudio.gui.fields import Field, field_for
+from nnstudio.gui.fields import Field, NumbersField, field_for
 from nnstudio.gui.widgets import label, tip
 from nnstudio.settings import Settings
 
@@ -60,6 +60,9 @@ class SettingsForm(QWidget):
             field.setAccessibleName(declared.label)
             field.edited.connect(partial(self.edited.emit, name))
             add_row(self._layouts[name], declared.label, field)
+            if isinstance(field, NumbersField) and field.is_long:  # it goes under its label
+                field.setMinimumWidth(28 * field.fontMetrics().horizontalAdvance("0"))
+                self._layouts[name].setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         layout.addWidget(self.more)  # only now, since Tab visits widgets in the order of joining
         layout.addWidget(self._folded)
         self.more.setHidden(advanced.rowCount() == 0)

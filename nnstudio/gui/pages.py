@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from nnstudio.gui.page import Page
 from nnstudio.gui.tabs import FIRST, PAGES, PageEntry
+from nnstudio.gui.widgets import TabBar
 
 
 class _Slot(QWidget):
@@ -27,12 +28,19 @@ class _Slot(QWidget):
         return self.page
 
 
-class Pages(QTabWidget):
+class _Tabs(QTabWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTabBar(TabBar())
+        self.setDocumentMode(True)
+        self.tabBar().setExpanding(False)
+
+
+class Pages(_Tabs):
     switched = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self.setDocumentMode(True)
         self._slots = {entry.command: _Slot(entry) for entry in PAGES}
         for tab, group in groupby(self._slots.values(), lambda slot: slot.entry.tab):
             slots = list(group)
@@ -41,7 +49,7 @@ class Pages(QTabWidget):
         self.currentChanged.connect(self._switch)
 
     def _inner_tabs(self, slots: list[_Slot]) -> QTabWidget:
-        tabs = QTabWidget(documentMode=True)
+        tabs = _Tabs()
         for slot in slots:
             tabs.addTab(slot, slot.entry.title)
         tabs.currentChanged.connect(self._switch)

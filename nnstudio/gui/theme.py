@@ -67,9 +67,16 @@ def rule() -> QColor:
 
 def shade(index: int, alpha: float = 1) -> QColor:
     """The colour of a class or a curve."""
-    result = QColor(colour(index))
+    result = QColor(_legible(colour(index), paper().lightness() < 128))
     result.setAlphaF(alpha)
     return result
+
+
+@cache
+def _legible(name: str, dark: bool) -> QColor:
+    """On dark paper the darker colours are lightened."""
+    result = QColor(name)
+    return result.lighter(125) if dark and ink_on(result.rgb()) == QColor("white") else result
 
 
 @cache

@@ -51,6 +51,12 @@ class Transport(QWidget):
         layout.addWidget(self.counter, 1)
         self.show_waiting(False)
 
+    def press(self, name: str) -> None:
+        """For keys and menus, which must not do what a lesson has disabled or hidden."""
+        button = getattr(self, f"{name}_button")
+        if button.isVisibleTo(self.parentWidget()):
+            button.click()
+
     def set_natural_pace(self, steps_per_second: float) -> None:
         """What the middle of the slider stands for."""
         self._natural_pace = steps_per_second

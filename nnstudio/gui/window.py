@@ -19,6 +19,7 @@ from nnstudio.gui.lessons.menu import Lessons
 from nnstudio.gui.page import Page
 from nnstudio.gui.pages import Pages
 from nnstudio.gui.run_files import RunFiles
+from nnstudio.gui.widgets import label
 from nnstudio.resources import resource
 
 _MODELS = "Models (*.json)"
@@ -39,7 +40,8 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self.pages)
         self.run_files = RunFiles(self)
         self._add_menus(dark)
-        self.statusBar().showMessage(_HINT)
+        self.statusBar().addWidget(label(_HINT))
+        self.pages.switched.connect(self.statusBar().clearMessage)
         room = self.screen().availableGeometry()
         self.resize(min(1360, room.width()), min(860, room.height() - 40))
 
@@ -73,12 +75,13 @@ class MainWindow(QMainWindow):
         add(menu, "&Quit", "Ctrl+Q", self.close)
 
         menu = bar.addMenu("&Run")
-        add(menu, "&Train or pause", "F5", lambda: self.page.toggle_training())
-        add(menu, "&Step", "F6", lambda: self.page.step())
-        add(menu, "&Reset", "Ctrl+R", lambda: self.page.reset())
-        add(menu, "&New seed", "Ctrl+N", lambda: self.page.new_seed())
+        add(menu, "&Train or pause", "F5", lambda: self.page.transport.press("train"))
+        add(menu, "&Step", "F6", lambda: self.page.transport.press("step"))
+        add(menu, "&Reset", "Ctrl+R", lambda: self.page.transport.press("reset"))
+        add(menu, "&New seed", "Ctrl+N", lambda: self.page.transport.press("seed"))
         menu.addSeparator()
-        add(menu, "Restore &default settings", "", lambda: self.page.forget_choices())
+        restore = add(menu, "Restore &default settings", "", lambda: self.page.forget_choices())
+        menu.aboutToShow.connect(lambda: restore.setEnabled(not self.page.guided))
 
         add_explore_menu(self, bar.addMenu("&Explore"))
         self.lessons = Lessons(self, bar.addMenu("&Lessons"))

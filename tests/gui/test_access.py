@@ -22,7 +22,8 @@ from nnstudio.gui.tabs import PAGES
 from nnstudio.gui.tools import TOOLS
 from nnstudio.gui.views.canvas import Canvas
 
-Key, SHIFT = Qt.Key, Qt.KeyboardModifier.ShiftModifier
+Key = Qt.Key
+SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 CONTAINERS = (QAbstractSpinBox, QComboBox, QTabBar, QTableView)  # of their own editors and buttons
 CONTROLS = (*CONTAINERS, QAbstractButton, QLineEdit, QSlider, Canvas)
 
@@ -99,10 +100,23 @@ def test_tab_reaches_every_control_of_a_tool_and_escape_closes_it(page, qtbot, n
 def test_no_two_actions_share_a_shortcut_or_a_letter(window):
     shortcuts = [action.shortcut().toString() for action in window.findChildren(QAction)]
     assert "F5" in shortcuts and not repeated(filter(None, shortcuts))
-    for menu in (window.menuBar(), *window.findChildren(QMenu)):
-        menu.aboutToShow.emit() if isinstance(menu, QMenu) else None
+    for menu in (menus := window.findChildren(QMenu)):
+        menu.aboutToShow.emit()
+    for menu in (window.menuBar(), *menus):
         texts = "\n".join(action.text().replace("&&", "").lower() for action in menu.actions())
         assert not repeated(re.findall("&(.)", texts)), texts
+
+
+def test_a_key_does_only_what_its_button_may(window, page, qtbot):
+    activate(qtbot, window)
+    page.transport.seed_button.hide()
+    page.transport.train_button.setEnabled(False)
+    qtbot.keyClick(window, Key.Key_N, CONTROL)
+    qtbot.keyClick(window, Key.Key_F5)
+    assert page.settings.seed == 0 and not page.worker.asked_to_play
+    page.transport.seed_button.show()
+    qtbot.keyClick(window, Key.Key_N, CONTROL)
+    assert page.settings.seed == 1
 
 
 def test_keys_draw_and_erase_points(window, page, qtbot):

@@ -12,9 +12,10 @@ from nnstudio.gui.tabs import PAGES
 from nnstudio.gui.tabs.mlp.page import MlpPage
 from nnstudio.gui.tools import TOOLS
 from nnstudio.gui.views.axes import Axes, power_of_ten
-from nnstudio.gui.views.curves import draw_path
+from nnstudio.gui.views.curves import CurveView, draw_path
 from nnstudio.gui.views.legend import Legend
 from nnstudio.gui.widgets import shorten
+from nnstudio.plots import Plot, Series
 
 
 @pytest.mark.parametrize("command", [entry.command for entry in PAGES])
@@ -61,6 +62,14 @@ def test_numbers_stand_out_from_every_cell_of_a_heatmap(qapp, dark):
     for pixel in theme.signed_pixels(np.linspace(-1, 1, 41)).tolist():
         low, high = sorted(map(luminance, (QColor(pixel), theme.ink_on(pixel))))
         assert high / low > 3.4
+
+
+@pytest.mark.parametrize(("x", "whole"), [((0, 1, 2), True), ((0, 0.5, 2), False)])
+def test_an_axis_that_counts_has_no_fractions(qtbot, x, whole):
+    qtbot.addWidget(view := CurveView())
+    view.show_plot(Plot("phase", "accuracy", (Series("", np.array(x), np.ones(3)),)))
+    levels = view.axes.item.getAxis("bottom").tickValues(0, 2, 400)
+    assert ({tick for _, ticks in levels for tick in ticks} == {0, 1, 2}) == whole
 
 
 def test_a_logarithmic_axis_has_short_numbers():

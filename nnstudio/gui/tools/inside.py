@@ -47,7 +47,6 @@ class InsideTool(Tool):
     def __init__(self, page: Page) -> None:
         super().__init__(page)
         self.hidden, self.gradients, self.surface = BoundaryView(), CurveView(), SurfaceView()
-        self.gradients.axes.item.getAxis("bottom").setTickSpacing(levels=[(5, 0), (1, 0)])
         self.layer = Choice("Layer", "Whose view of the data to show")
         self.layer.activated.connect(self.refresh)
         self.map = button("Map", "Replay the run so far, and map the loss around it", self._survey)

@@ -27,11 +27,11 @@ class Tool(QWidget):
 
     def toggle_training(self) -> None:
         """What F5 does in this window."""
-        self.page.toggle_training()
+        self.page.transport.press("train")
 
     def step(self) -> None:
         """What F6 does in this window."""
-        self.page.step()
+        self.page.transport.press("step")
 
     def open_run(self, settings: Seeded, data: Dataset | None) -> bool:
         """Begin this very run on the page, unless the user would rather keep their points."""

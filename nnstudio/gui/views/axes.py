@@ -19,6 +19,14 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class _Axis(pg.AxisItem):
+    counts = False  # so that there is no such thing as epoch 0.5
+
+    def tickValues(self, low: float, high: float, size: float) -> Any:
+        levels = super().tickValues(low, high, size)
+        if self.counts and not self.logMode:
+            return [(gap, [t for t in ticks if abs(t - round(t)) < 1e-9]) for gap, ticks in levels]
+        return levels
+
     def logTickValues(self, low: float, high: float, size: float, levels: Any) -> Any:
         """Over a few decades pyqtgraph would label every digit, one on top of the next."""
         if high - low < 0.7 or any(spacing >= 1 for spacing, _ in levels):
@@ -75,6 +83,13 @@ class Axes(pg.PlotWidget):
             self.item.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
             is_long = max(-bottom, top) >= 1e4 or top - bottom < 0.02
             self._widen(_MANY_DIGITS if is_long or self._names[1] else _DIGITS)
+
+    def count_across(self, counts: bool) -> None:
+        """Whether the horizontal axis has only whole numbers."""
+        axis = self.item.getAxis("bottom")
+        if axis.counts != counts:
+            axis.counts, axis.picture = counts, None
+            axis.update()
 
     def name_ticks(self, across: Sequence[str], up: Sequence[str]) -> None:
         """Names for 0, 1, 2 and so on. An axis with none, or with too many, shows numbers."""

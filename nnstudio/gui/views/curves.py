@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QWidget
 
@@ -116,9 +116,16 @@ def _paint_series(painter: QPainter, series: Series, points: Floats, t: QTransfo
         for x, y in points.tolist():
             painter.fillRect(QRectF(x - width / 2, y, width, t.dy() - y).normalized(), shade)
         return
+    if series.style == "ring":
+        painter.setPen(QPen(shade, 1.6))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for x, y in points.tolist():
+            painter.drawEllipse(QPointF(x, y), 5, 5)
+        return
     if series.style != "points":
         style = PEN_STYLES.get(series.style, Qt.PenStyle.SolidLine)
-        painter.setPen(QPen(shade, 2, style))
+        cap = Qt.PenCapStyle.FlatCap if series.style == "dashed" else Qt.PenCapStyle.SquareCap
+        painter.setPen(QPen(shade, 2, style, cap))
         draw_path(painter, points)
     if series.style in ("points", "marked line") or len(points) == 1:
         few = len(points) <= 200
@@ -158,6 +165,8 @@ class CurveView(QWidget):
             self._log = (plot.log_x, plot.log_y)
             self.axes.item.getAxis("bottom").setLogMode(plot.log_x)
             self.axes.item.getAxis("left").setLogMode(plot.log_y)
+
+        self.axes.count_across(all((s.x[:20] == np.round(s.x[:20])).all() for s in plot.series))
 
         marks = self._marks
         labels = (plot.x_label, plot.y_label)
