@@ -1,12 +1,10 @@
 """The DATA argument: a file or a built-in name."""
 
 import argparse
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 
 from nnstudio import api
 from nnstudio.cli.flags import add_settings, given
-from nnstudio.cli.training import progress_bar
+from nnstudio.cli.progress import reading_bar
 from nnstudio.data import builtin
 from nnstudio.data.builtin import ShapeSettings
 from nnstudio.data.dataset import Dataset
@@ -26,10 +24,3 @@ def read_data(args: argparse.Namespace) -> Dataset:
     options = given(args, TableOptions) | given(args, ShapeSettings)
     with reading_bar() as progress:
         return api.load_data(args.data, seed=args.seed or 0, progress=progress, **options)
-
-
-@contextmanager
-def reading_bar() -> Iterator[Callable[[float], object] | None]:
-    """On a terminal, a function that shows what share of a file has been read."""
-    with progress_bar(100, "%") as bar:
-        yield None if bar is None else lambda done: bar.update(int(100 * done) - bar.n)

@@ -11,9 +11,9 @@ import numpy as np
 
 from nnstudio import api
 from nnstudio.arrays import Floats
-from nnstudio.cli.data_flags import reading_bar
 from nnstudio.cli.flags import add_settings, given
 from nnstudio.cli.outcome import Outcome
+from nnstudio.cli.progress import reading_bar
 from nnstudio.data import tictactoe
 from nnstudio.data.dataset import Schema
 from nnstudio.errors import InputError

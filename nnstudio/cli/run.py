@@ -9,7 +9,8 @@ from nnstudio.cli.main import command_module
 from nnstudio.cli.outcome import Outcome
 from nnstudio.cli.training import add_training_flags, finish, prepare
 from nnstudio.errors import InputError
-from nnstudio.files.saved_runs import read_record, resume
+from nnstudio.files.archives import read_archive
+from nnstudio.files.saved_runs import BATCHES, record_in, resume
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +26,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Outcome:
-    record = read_record(args.file)
+    archive = read_archive(args.file)
+    if (command := archive.content.get("command")) in BATCHES:
+        for flag in ("seed", "epochs", "save_model"):
+            if vars(args)[flag] is not None:
+                raise InputError(f"--{flag.replace('_', '-')} does not apply to a saved {command}.")
+        return command_module(command).go_on(args, archive)
+    record = record_in(archive)
     kind, seed = record.kind, record.first_settings.seed
     if args.seed not in (None, seed):
         raise InputError(f"--seed cannot change during a run, and {args.file} has seed {seed}.")

@@ -13,7 +13,8 @@ from nnstudio.cli.data_flags import add_data_arguments, read_data
 from nnstudio.cli.destinations import is_same_file
 from nnstudio.cli.flags import given
 from nnstudio.cli.outcome import Outcome, table
-from nnstudio.cli.training import add_training_flags, prepare, progress_bar, results_file
+from nnstudio.cli.progress import progress_bar
+from nnstudio.cli.training import add_training_flags, keep, prepare, results_file
 from nnstudio.data.builtin import ShapeSettings
 from nnstudio.data.dataset import Dataset
 from nnstudio.errors import InputError
@@ -21,13 +22,17 @@ from nnstudio.experiments import parallel
 from nnstudio.experiments.base import Experiment
 from nnstudio.experiments.mlp.experiment import MlpExperiment
 from nnstudio.files import sweeps
+from nnstudio.files.archives import Archive
 from nnstudio.files.figures import save_figure
 from nnstudio.files.places import is_saved_run
+from nnstudio.files.saved_sweeps import sweep_in, write_sweep
 from nnstudio.files.tables import TableOptions
 from nnstudio.runs import axes
 from nnstudio.runs.executors import dask_cluster, local_threads
 from nnstudio.runs.sweep import MAX_RUNS, Sweep, Tally
 from nnstudio.settings import Seeded
+
+CSV = "sweep.csv"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,33 +52,44 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--score", help="the result to tabulate and plot, as in validation_loss")
     parser.add_argument("--dask", metavar="ADDRESS", help="run on this Dask scheduler's workers")
-    add_training_flags(parser, one_run=False)
+    add_training_flags(parser)
     add_data_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> Outcome:
     kind, settings, data = _base(args)
     sweep = Sweep(kind, settings, data, _axes(settings, args.vary), args.seeds)
-    path = results_file(args, "sweep.csv")
-    if path and is_same_file(Path(args.data), path):
+    if (path := results_file(args, CSV)) and is_same_file(Path(args.data), path):
         raise InputError(f"--out would replace the data in {args.data}.")
-    prepare(args, kind)
+    return _complete(args, Tally(sweep), args.score or "", args.dask)
 
-    tally = Tally(sweep)
-    if args.dask is None:
+
+def go_on(args: argparse.Namespace, archive: Archive) -> Outcome:
+    """Do the runs that a saved sweep still lacks."""
+    return _complete(args, *sweep_in(archive))
+
+
+def _complete(
+    args: argparse.Namespace, tally: Tally, score: str, dask: str | None = None
+) -> Outcome:
+    sweep = tally.sweep
+    prepare(args, sweep.kind, results_file(args, CSV))
+    if dask is None:
         workplace = local_threads(parallel.threads())
     else:
-        workplace = dask_cluster(args.dask, kind.load_kernels)
-    with workplace as crew, api.interruptible() as stop, progress_bar(sweep.runs, "run") as bar:
+        workplace = dask_cluster(dask, sweep.kind.load_kernels)
+    with workplace as crew, api.interruptible() as quit, progress_bar(sweep.runs, "run") as show:
         start = time.perf_counter()
-        for result in sweep.results(crew, stop.is_set):
+        missing = (case for case in sweep.cases() if not tally.result(case))
+        for result in sweep.results(crew, quit.is_set, missing):
             tally.add(result)
-            if bar is not None:
-                bar.update()
+            show(tally.stops.total())
         seconds = time.perf_counter() - start
-        if tally.stops.total() < sweep.runs and not stop.is_set():
+        stop = "done" if tally.stops.total() == sweep.runs else "interrupted"
+        if stop != "done" and not quit.is_set():
             print("nnstudio: the Dask scheduler was lost. Finished runs are kept.", file=sys.stderr)
-    return _present(args, tally, path, seconds)
+    kept = keep(args, "sweep", stop, lambda path: write_sweep(path, tally, score))
+    return _present(args, tally, score, {"stop": stop, "seconds": seconds, **kept})
 
 
 def _base(args: argparse.Namespace) -> tuple[type[Experiment[Any]], Seeded, Dataset | None]:
@@ -101,25 +117,26 @@ def _axes(settings: Seeded, requests: list[str]) -> dict[str, tuple[Any, ...]]:
     return found
 
 
-def _present(args: argparse.Namespace, tally: Tally, path: Path | None, seconds: float) -> Outcome:
+def _present(
+    args: argparse.Namespace, tally: Tally, wanted: str, ending: dict[str, Any]
+) -> Outcome:
     sweep, rows, scores = tally.sweep, tally.rows(), tally.scores
-    asked = (args.score or "").lower().replace("-", "_")
+    asked = wanted.lower().replace("-", "_")
     score = asked if asked in scores else next(iter(scores), "score")
     notes = list(sweep.data.notes) if sweep.data is not None else []
     if asked and scores and asked != score:  # only the runs can tell, and they are worth keeping
-        notes.append(f"These runs have no score {args.score!r}. They have: {', '.join(scores)}.")
-    if path and rows:
+        notes.append(f"These runs have no score {wanted!r}. They have: {', '.join(scores)}.")
+    if (path := results_file(args, CSV)) and rows:
         sweeps.write_rows(path, tally)
         if scores and not args.no_plot:
             save_figure(path.with_suffix(".png"), [sweeps.plot(tally, score)], tally.counts())
     report = {
         "rows": rows,
-        "stop": "done" if len(rows) == sweep.runs else "interrupted",
         "stops": dict(tally.stops),
         "command": sweep.kind.command,
         "settings": sweep.settings.model_dump(),
         "notes": notes,
-        "seconds": seconds,
+        **ending,
     }
     lines = [*notes, *table(list(_summary(tally, score))), tally.progress()]
     return Outcome(report, lines, failed=tally.stops["failed"] == sweep.runs)

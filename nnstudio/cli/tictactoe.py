@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> Outcome:
 def present(args: argparse.Namespace, experiment: Any, report: dict[str, Any]) -> Outcome:
     snapshot, stem = experiment.snapshot(), f"tictactoe_{experiment.settings.mode}"
     report = report | {"samples": list(_samples(snapshot))}
-    outcome = conclude(argparse.Namespace(**vars(args) | {"out": None}), experiment, report, stem)
+    outcome = conclude(args, experiment, report)
     if args.out:  # the classic curve file has three columns, so validation gets its own
         names, rows = experiment.history.columns, experiment.history.complete()
         write_curves(args.out / f"{stem}_curve.csv", names[:3], rows[:, :3])

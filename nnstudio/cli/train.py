@@ -50,19 +50,23 @@ def run(args: argparse.Namespace) -> Outcome:
 
 
 def present(args: argparse.Namespace, experiment: Any, report: dict[str, Any]) -> Outcome:
-    data = experiment.data
-    if not (data.is_builtin and data.name == "xor"):
-        return conclude(args, experiment, report, Path(data.name).stem)
-    outputs = experiment.snapshot().outputs(np.arange(4))[:, 0].tolist()
-    outcome = conclude(args, experiment, report | {"outputs": outputs}, "xor_mlp")
-    table = [f"{a:g} {b:g} -> {out:.4f}" for (a, b), out in zip(data.x, outputs, strict=True)]
+    data, snapshot, history = experiment.data, experiment.snapshot(), experiment.history
+    stem, table = Path(data.name).stem, []
+    if data.is_builtin and data.name == "xor":
+        outputs = snapshot.outputs(np.arange(4))[:, 0].tolist()
+        table = [f"{a:g} {b:g} -> {out:.4f}" for (a, b), out in zip(data.x, outputs, strict=True)]
+        stem, report = "xor_mlp", report | {"outputs": outputs}
+    outcome = conclude(args, experiment, report)
+    if args.out:
+        write_curves(args.out / f"{stem}_curve.csv", history.columns, history.complete())
+        write_plots(args, f"{stem}_learning.png", snapshot.plots(), data.name)
     return Outcome(outcome.result, [*outcome.lines, *table])
 
 
 def conclude(
-    args: argparse.Namespace, experiment: MlpExperiment, report: dict[str, Any], stem: str
+    args: argparse.Namespace, experiment: MlpExperiment, report: dict[str, Any]
 ) -> Outcome:
-    """Write the files that were asked for, and put the report into words."""
+    """Save the model if that was asked for, and put the report into words."""
     snapshot, data = experiment.snapshot(), experiment.data
     report = report | {
         "task": data.schema.task,
@@ -72,10 +76,6 @@ def conclude(
     }
     if args.save_model and report["stop"] != "diverged":
         api.save_model(snapshot.model, args.save_model)
-    if args.out:
-        history = experiment.history
-        write_curves(args.out / f"{stem}_curve.csv", history.columns, history.complete())
-        write_plots(args, f"{stem}_learning.png", snapshot.plots(), data.name)
     return Outcome(report, list(_describe(report, snapshot.model.sizes)))
 
 

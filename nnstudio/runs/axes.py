@@ -27,6 +27,11 @@ def read_values(settings: Settings, declared: Declaration, text: str) -> tuple[A
     else:
         words = text.split("," if "," in text or declared.many else None)
     typed = [_read(declared, word.strip()) for word in words if word.strip()]
+    return checked_values(settings, declared, typed)
+
+
+def checked_values(settings: Settings, declared: Declaration, typed: list[Any]) -> tuple[Any, ...]:
+    """The values as the settings would hold them, each once."""
     if not typed:
         raise InputError(f"{declared.label} ({declared.flag}) needs at least one value to try.")
     checked = (getattr(settings.change(**{declared.name: v}), declared.name) for v in typed)

@@ -41,10 +41,9 @@ class Record:
     def arrays(self) -> dict[str, Array]:
         """Every array, by its name in a saved run."""
         found = {f"state/{name}": array for name, array in self.state.items()}
-        others: dict[str, Array | None] = {"history": self.history}
-        if (data := self.first_data) is not None:
-            others |= {"data/x": data.x, "data/y": data.y, "data/groups": data.groups}
-        return found | {name: array for name, array in others.items() if array is not None}
+        if self.history is not None:
+            found["history"] = self.history
+        return found | data_arrays(self.first_data)
 
     @property
     def size(self) -> int:
@@ -69,6 +68,12 @@ class Record:
                 raise InputError("its history does not fit its settings")
             history.reset(self.history)
         return run
+
+
+def data_arrays(data: Dataset | None) -> dict[str, Array]:
+    """A data set's arrays, by their names in a saved run."""
+    arrays = {} if data is None else {"x": data.x, "y": data.y, "groups": data.groups}
+    return {f"data/{name}": array for name, array in arrays.items() if array is not None}
 
 
 def _fits(rows: Floats, history: History, step: int) -> bool:

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
@@ -88,9 +88,12 @@ class Sweep:
         names = [f"final_{name}" if name in self.axes else name for name in scores]
         return Result(case, stop, dict(zip(names, scores.values(), strict=True)))
 
-    def results(self, crew: Crew, quit: Callable[[], bool]) -> Iterator[Result]:
+    def results(
+        self, crew: Crew, quit: Callable[[], bool], only: Iterable[Case] | None = None
+    ) -> Iterator[Result]:
         """In the order in which they end. A run that crashes does not cost the others."""
-        for case, future in crew.gather(Sweep.run, self, self.cases(), quit):
+        cases = self.cases() if only is None else only
+        for case, future in crew.gather(Sweep.run, self, cases, quit):
             try:
                 yield future.result()
             except Exception as error:
@@ -162,6 +165,9 @@ class Tally:
         self.stops[result.stop] += 1
         self.first_message = self.first_message or result.message
         self._names |= result.scores
+
+    def result(self, case: Case) -> Result | None:
+        return self.cells[case.values].results.get(case.seed)
 
     @property
     def scores(self) -> list[str]:

@@ -13,8 +13,9 @@ from nnstudio.cli.main import COMMANDS, command_module
 from nnstudio.experiments.base import Experiment
 from nnstudio.experiments.history import CAPACITY
 from nnstudio.experiments.registry import KINDS, experiment_type
+from nnstudio.files.archives import FORMAT_VERSION, MOST_RESCUED
 from nnstudio.files.json_files import strict
-from nnstudio.files.saved_runs import FORMAT_VERSION, MOST_RESCUED, rescue
+from nnstudio.files.saved_runs import rescue
 from nnstudio.runs.record import Record
 from nnstudio.runs.run import Run
 

@@ -12,7 +12,7 @@ from saved_examples import fingerprint
 
 from nnstudio import api
 from nnstudio.errors import InputError
-from nnstudio.files import saved_runs
+from nnstudio.files import archives
 
 SAMPLE = Path(__file__).parent / "samples/v1/train.nnrun"
 
@@ -103,7 +103,7 @@ def test_content_that_does_not_fit_is_refused(tmp_path, index, arrays, cause):
 
 def test_the_size_limit_holds_for_reading_and_for_writing(tmp_path, monkeypatch):
     training = api.load_run(SAMPLE)
-    monkeypatch.setattr(saved_runs, "MAX_BYTES", 1000)
+    monkeypatch.setattr(archives, "MAX_BYTES", 1000)
     with pytest.raises(InputError, match="more than the limit"):
         api.load_run(SAMPLE)
     with pytest.raises(InputError, match="too large"):

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from nnstudio import api
+from nnstudio.files.archives import FORMAT_VERSION
 from nnstudio.files.json_files import strict
-from nnstudio.files.saved_runs import FORMAT_VERSION
 
 HERE = Path(__file__).resolve().parent
 
