@@ -10,9 +10,10 @@ import io
 import json
 import os
 import re
+import signal
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, NoReturn
 
 from nnstudio import __version__
@@ -72,10 +73,26 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
+@contextmanager
+def _killed_gently() -> Iterator[None]:
+    """Take `kill`, or a cluster's time limit, as Ctrl-C, so that the training is kept."""
+
+    def interrupt(number: int, frame: Any) -> None:
+        handler = signal.getsignal(signal.SIGINT)  # a background job has none
+        (handler if callable(handler) else signal.default_int_handler)(number, frame)
+
+    before = signal.signal(signal.SIGTERM, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
 def _run(args: argparse.Namespace) -> Outcome:
     check_destinations(args)
     try:
-        return command_module(args.command).run(args)
+        with _killed_gently() if "save_run" in args else nullcontext():
+            return command_module(args.command).run(args)
     except InputError as error:
         message = str(error)
         if "rescue" in args:  # the training is done, and a full disk must not cost it

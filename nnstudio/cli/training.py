@@ -46,8 +46,10 @@ def prepare(args: argparse.Namespace, kind: Any, csv: Path | None = None) -> Non
     if not 0 <= args.threads <= parallel.MAX_THREADS:
         raise InputError(f"--threads should be from 1 to {parallel.MAX_THREADS}, or 0 for all.")
     parallel.use_threads(args.threads)
-    if args.out:
-        check_writable(csv or args.out / "results")
+    if csv:
+        check_writable(csv)
+    elif args.out:
+        check_writable(args.out, is_folder=True)
     kind.load_kernels()
 
 

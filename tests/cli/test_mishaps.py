@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+import signal
 import stat
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import pytest
 
 from nnstudio.errors import InputError
 from nnstudio.files.atomic import write_text
+from nnstudio.runs.run import Run
 
 TABLE = "a,b,c,y\n" + "".join(f"{n / 7},{n % 5},{n % 3},{n % 2}\n" for n in range(12))
 
@@ -73,6 +75,30 @@ def test_a_full_disk_does_not_cost_the_training(nnstudio, table, monkeypatch, fl
     assert "No space left" in message and table.read_text() == TABLE
     kept = nnstudio("run", re.search(r'nnstudio run "(.*)"', message)[1])
     assert kept["outputs"] == nnstudio("xor", "--epochs", 30)["outputs"]
+
+
+def test_a_killed_training_is_kept(nnstudio, table, monkeypatch):
+    advance = Run.advance
+
+    def killed(run):
+        advance(run, 3)
+        assert callable(signal.getsignal(signal.SIGTERM))  # or the signal would end pytest
+        signal.raise_signal(signal.SIGTERM)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Run, "advance", killed)
+        nnstudio("xor", "--epochs", 30, "--save-run", "a.nnrun", status=130)
+    assert nnstudio("run", "a.nnrun")["outputs"] == nnstudio("xor", "--epochs", 30)["outputs"]
+
+
+def test_a_save_clears_the_drafts_of_long_dead_programs_only(table):
+    old, fresh = (table.with_name(f".nnstudio-0000000{n}.part") for n in range(2))
+    old.touch()
+    fresh.touch()
+    for path in (old, table):
+        os.utime(path, (0, 0))
+    write_text(table.with_name("new.txt"), "x")
+    assert {path.name for path in table.parent.iterdir()} == {fresh.name, "new.txt", "t.csv"}
 
 
 def test_a_repeated_flag_adds_columns(nnstudio, table):
