@@ -10,7 +10,7 @@ import pytest
 
 from nnstudio import api
 from nnstudio.data.preprocessing import Extra
-from nnstudio.experiments.mlp.settings import Activation
+from nnstudio.experiments.mlp.activations import Activation
 
 
 @pytest.fixture

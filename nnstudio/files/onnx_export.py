@@ -12,6 +12,7 @@ from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
 from nnstudio import __version__
 from nnstudio.data.dataset import Feature
+from nnstudio.experiments.mlp.activations import NOTATION
 from nnstudio.experiments.mlp.model import Model
 from nnstudio.files.atomic import replacing
 from nnstudio.files.tables.cells import number
@@ -19,13 +20,7 @@ from nnstudio.files.tables.cells import number
 OPSET, IR_VERSION = 13, 7
 INPUT, OUTPUT = "rows", "outputs"
 
-_ACTIVATIONS = {
-    "sigmoid": "Sigmoid",
-    "tanh": "Tanh",
-    "relu": "Relu",
-    "linear": "Identity",
-    "softmax": "Softmax",
-}
+_ACTIVATIONS = {name: notation.onnx for name, notation in NOTATION.items()} | {"softmax": "Softmax"}
 _EXTRAS = {  # the operator, and the columns that it takes
     "x2": ("Mul", [0, 0]),
     "y2": ("Mul", [1, 1]),

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from nnstudio.arrays import Floats
+from nnstudio.experiments.mlp.activations import NOTATION
 from nnstudio.experiments.mlp.worksheet import NUDGE, Worksheet
 
 _MOST_TERMS = 4
@@ -54,12 +55,8 @@ def forward(sheet: Worksheet, layer: int, j: int) -> list[str]:
             rf"\frac{{e^{{z_j}}}}{{\sum_k e^{{z_k}}}} = \frac{{e^{{{number(value)}}}}}{{{total}}}"
         )
     else:
-        rule = {
-            "sigmoid": rf"\frac{{1}}{{1 + e^{{-z}}}} = \frac{{1}}{{1 + e^{{{number(-value)}}}}}",
-            "tanh": rf"\tanh z = \tanh({number(value)})",
-            "relu": rf"\max(0, z) = \max(0, {number(value)})",
-            "linear": "z",
-        }[kind]
+        rule = NOTATION[kind].rule
+        rule = f"{rule.replace('$z', 'z')} = {rule.replace('$z', _factor(value))}"
     inputs = rf"{_symbol('w', layer, j, 'i')} \, {_symbol('a', layer - 1, 'i')}"
     return [
         rf"{z} = \sum_i {inputs} + {_symbol('b', layer, j)}",
@@ -82,16 +79,6 @@ def loss(sheet: Worksheet) -> list[str]:
     return [r"L = -\sum_j y_j \ln a_j", rf"= -\ln({number(a[np.argmax(y)])}) = {result}"]
 
 
-def _slope(kind: str, a: float) -> tuple[str, str]:
-    """g′ in symbols and in numbers."""
-    return {
-        "sigmoid": ("a (1 - a)", rf"{_factor(a)} \cdot (1 - {_factor(a)})"),
-        "tanh": ("(1 - a^2)", f"(1 - {_factor(a)}^2)"),
-        "relu": (r"[z > 0]", str(int(a > 0))),
-        "linear": ("1", "1"),
-    }[kind]
-
-
 def delta(sheet: Worksheet, layer: int, j: int) -> list[str]:
     name, a, result = _symbol(r"\delta", layer, j), sheet.a[layer][j], number(sheet.delta[layer][j])
     if layer < sheet.depth:
@@ -102,7 +89,9 @@ def delta(sheet: Worksheet, layer: int, j: int) -> list[str]:
         rule, numbers = "(a - y)", f"({number(a)} - {_factor(sheet.y[j])})"
         if sheet.loss_name != "mse":  # the logarithm cancels the slope
             return [f"{name} = {rule}", f"= {numbers} = {result}"]
-    slope_rule, slope = _slope(sheet.activation(layer), a)
+    slope_rule, slope = (
+        NOTATION[sheet.activation(layer)].slope.replace("$a", term) for term in ("a", _factor(a))
+    )
     return [rf"{name} = {rule} \cdot {slope_rule}", rf"= {numbers} \cdot {slope} = {result}"]
 
 

@@ -13,7 +13,7 @@ from nnstudio.arrays import Floats, Ints
 from nnstudio.data.dataset import Schema
 from nnstudio.data.preprocessing import Preprocessing
 from nnstudio.errors import InputError, validated
-from nnstudio.experiments.mlp.settings import Activation
+from nnstudio.experiments.mlp.activations import Activation
 
 Output = Literal["sigmoid", "softmax", "linear"]
 FORMAT_VERSION = 1

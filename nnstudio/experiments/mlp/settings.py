@@ -8,9 +8,8 @@ from pydantic import Field
 from nnstudio.data.dataset import Dataset
 from nnstudio.data.drawing import DRAWN
 from nnstudio.data.preprocessing import Extra
+from nnstudio.experiments.mlp.activations import Activation
 from nnstudio.settings import Seeded, setting
-
-Activation = Literal["sigmoid", "tanh", "relu", "linear"]
 
 
 class MlpSettings(Seeded):
