@@ -72,6 +72,15 @@ def test_an_axis_that_counts_has_no_fractions(qtbot, x, whole):
     assert ({tick for _, ticks in levels for tick in ticks} == {0, 1, 2}) == whole
 
 
+def test_numbers_far_from_zero_differ_and_have_room(qtbot):
+    qtbot.addWidget(axes := Axes())
+    axes.set_extent(0, 1, 1_700_000_000, 1_700_000_400)
+    ruler = axes.item.getAxis("left")
+    texts = ruler.tickStrings([1_700_000_100, 1_700_000_200], 1, 100)
+    assert [float(text) for text in texts] == [1_700_000_100, 1_700_000_200]
+    assert ruler.fixedWidth > axes.fontMetrics().horizontalAdvance(texts[0] + "00")
+
+
 def test_a_logarithmic_axis_has_short_numbers():
     values = (2e-5, 1e-4, 0.001, 0.5, 1, 5000, 1e4, 1e12)
     texts = ["2·10⁻⁵", "10⁻⁴", "0.001", "0.5", "1", "5000", "10⁴", "10¹²"]

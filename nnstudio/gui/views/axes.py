@@ -13,7 +13,7 @@ from nnstudio.gui import theme
 from nnstudio.gui.widgets import shorten
 
 CACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache  # repainted only when it changes
-_DIGITS, _MANY_DIGITS = 8, 11  # room for the vertical axis: its label and its numbers
+_DIGITS = 8  # the least room for the vertical axis, so that it seldom moves
 _MOST_NAMES = 12
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -26,6 +26,12 @@ class _Axis(pg.AxisItem):
         if self.counts and not self.logMode:
             return [(gap, [t for t in ticks if abs(t - round(t)) < 1e-9]) for gap, ticks in levels]
         return levels
+
+    def tickStrings(self, values: Sequence[float], scale: float, gap: float) -> Any:
+        """Far from zero, pyqtgraph would round all of them to the same six digits."""
+        if self.logMode or (largest := max(map(abs, values), default=0)) < 1e5 * gap:
+            return super().tickStrings(values, scale, gap)
+        return [f"{value:.{math.ceil(math.log10(largest / gap)) + 2}g}" for value in values]
 
     def logTickValues(self, low: float, high: float, size: float, levels: Any) -> Any:
         """Over a few decades pyqtgraph would label every digit, one on top of the next."""
@@ -65,8 +71,7 @@ class Axes(pg.PlotWidget):
             axis.setStyle(maxTickLevel=1, maxTextLevel=1, tickLength=4, hideOverlappingLabels=30)
             axis.setCacheMode(CACHED)
             axis.hide()  # until it has a label
-        self._widen(_DIGITS)
-        self.item.layout.setContentsMargins(0, 6, 16, 0)
+        self.item.layout.setContentsMargins(0, 6, 16, 3)
         self.apply_theme()
 
     def set_labels(self, x: str, y: str) -> None:
@@ -81,8 +86,7 @@ class Axes(pg.PlotWidget):
         if (left, right, bottom, top) != self._range:
             self._range = (left, right, bottom, top)
             self.item.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
-            is_long = max(-bottom, top) >= 1e4 or top - bottom < 0.02
-            self._widen(_MANY_DIGITS if is_long or self._names[1] else _DIGITS)
+            self._make_room(bottom, top)
 
     def count_across(self, counts: bool) -> None:
         """Whether the horizontal axis has only whole numbers."""
@@ -96,13 +100,18 @@ class Axes(pg.PlotWidget):
         if (across, up) != self._names:
             self._names, self._range = (across, up), ()
             digit = self.fontMetrics().horizontalAdvance("0")
-            for side, names, room in (("bottom", across, 12), ("left", up, _MANY_DIGITS - 3)):
+            for side, names, room in (("bottom", across, 12), ("left", up, _DIGITS)):
                 ticks = [(k, shorten(self, name, room * digit)) for k, name in enumerate(names)]
                 self.item.getAxis(side).setTicks([ticks] if 0 < len(ticks) <= _MOST_NAMES else None)
 
-    def _widen(self, digits: int) -> None:
-        axis, width = self.item.getAxis("left"), digits * self.fontMetrics().horizontalAdvance("0")
-        if axis.fixedWidth != width:
+    def _make_room(self, bottom: float, top: float) -> None:
+        """For the vertical axis's label, and beside it the longest of its numbers or names."""
+        axis, metrics = self.item.getAxis("left"), self.fontMetrics()
+        digit, texts = metrics.horizontalAdvance("0"), ["0" * _DIGITS] * bool(self._names[1])
+        for gap, ticks in axis.tickValues(bottom, top, self.height())[:2]:
+            texts += axis.tickStrings(ticks, 1, gap)
+        longest = max(map(metrics.horizontalAdvance, texts), default=0)
+        if axis.fixedWidth != (width := max(_DIGITS * digit, longest + 3 * digit)):
             axis.setWidth(width)
 
     def apply_theme(self) -> None:
