@@ -19,14 +19,16 @@ def test_each_check_passes(check):
     assert attempt("it", check) == {"name": "it", "passed": True, "error": None}
 
 
-def test_each_check_of_the_window_passes(window):
+def test_each_check_of_the_window_passes_and_keeps_nothing(window, data_folder):
     results = [attempt(check.__name__, partial(check, window)) for check in WINDOW_CHECKS]
     assert [result for result in results if not result["passed"]] == []
+    assert not data_folder.exists() and not window.preferences.allKeys()
 
 
 @pytest.mark.parametrize(
     ("check", "module"),
     [
+        (checks.modules, "nnstudio.gui.overlay_dialog"),
         (checks.workbooks, "python_calamine"),
         (checks.array_files, "mat4py"),
         (checks.text_tables, "charset_normalizer"),

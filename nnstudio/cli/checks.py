@@ -3,8 +3,10 @@
 Each takes an empty folder, and raises if its feature does not work.
 """
 
+import importlib
 import io
 import json
+import pkgutil
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -13,6 +15,7 @@ from zipfile import ZipFile
 
 import numpy as np
 
+import nnstudio
 from nnstudio import api, engine
 from nnstudio.cli.main import COMMANDS, command_module, main
 from nnstudio.data import builtin
@@ -30,6 +33,13 @@ def _command(*words: object) -> Any:
         status = main([*map(str, words), "--json"])
     assert status == 0, f"nnstudio {words[0]} ended with status {status}"
     return json.loads(out.getvalue())
+
+
+def modules(folder: Path) -> None:
+    """Every dialog and command, and so every library that one of them imports at its top."""
+    for module in pkgutil.walk_packages(nnstudio.__path__, "nnstudio."):
+        if not module.name.endswith("__main__"):
+            importlib.import_module(module.name)
 
 
 def commands(folder: Path) -> None:
@@ -134,6 +144,6 @@ def kernels(folder: Path) -> None:
 
 
 CHECKS: list[Callable[[Path], None]] = [
-    *(commands, example_data, text_tables, workbooks, array_files, figure_files),
+    *(modules, commands, example_data, text_tables, workbooks, array_files, figure_files),
     *(models, onnx_export, saved_runs, linear_program, sweeps, kernels),
 ]

@@ -23,7 +23,18 @@ from nnstudio.gui.window import MainWindow
 
 WATCH_SECONDS = 1.5  # at the default speed, before going flat out
 PATIENCE_SECONDS = 600  # a first launch on a slow computer has to compile
-WRITING_SECONDS = 60
+TASK_SECONDS = 60
+
+_LESSON = """
+title = "Selftest"
+page = "perceptron"
+
+[[step]]
+title = "AND"
+text = 'Find a line $w_1 x_1 + w_2 x_2 + b = 0$ between the classes.'
+speed = "flat out"
+goals = [{ text = "Train to the end", measure = "finished", equals = true }]
+"""
 
 
 def wait_until(done: Callable[[], object], seconds: float = PATIENCE_SECONDS) -> float:
@@ -89,7 +100,7 @@ def selftest(window: MainWindow, out: Path | None) -> dict[str, Any]:
 
 
 def _expect_file(path: Path, mark: bytes) -> None:
-    wait_until(path.exists, WRITING_SECONDS)
+    wait_until(path.exists, TASK_SECONDS)
     assert mark in path.read_bytes(), f"{path.name} lacks {mark!r}"
 
 
@@ -139,8 +150,28 @@ def lessons(window: MainWindow, folder: Path) -> None:
         prepare(copy, window.fontInfo().pixelSize(), lambda _: None)
 
 
+def lesson_panel(window: MainWindow, folder: Path) -> None:
+    """Play a step, in a panel that keeps its progress apart from the student's."""
+    from nnstudio.files.lessons.progress import Progress
+    from nnstudio.gui.lessons.panel import LessonPanel
+    from nnstudio.gui.lessons.preparing import prepare
+
+    (path := folder / "lesson.toml").write_text(_LESSON, encoding="utf-8")
+    ready, progress = prepare(path, window.fontInfo().pixelSize(), lambda _: None), Progress()
+    progress.path = folder / "lessons.json"
+    panel = LessonPanel(window, progress)
+    panel.show_lesson(ready)
+    page = window.page
+    wait_until(lambda: page.frame and page.frame.generation == page.worker.generation)
+    assert panel.isVisible() and not panel.work.done, "the step did not wait for the student"
+    page.transport.train_button.click()
+    wait_until(lambda: panel.work.done, TASK_SECONDS)
+    panel.leave()
+    assert progress.of(ready.lesson)[0].done, "a goal was reached, but that was not kept"
+
+
 def icon(window: MainWindow, folder: Path) -> None:
     assert not window.windowIcon().pixmap(64).isNull(), "the icon cannot be drawn"
 
 
-WINDOW_CHECKS = [pictures, report, formulas, tools, lessons, icon]
+WINDOW_CHECKS = [pictures, report, formulas, tools, lessons, lesson_panel, icon]
