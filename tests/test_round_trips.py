@@ -71,10 +71,11 @@ def test_a_curve(path, rows):
     hidden=st.lists(st.integers(1, 4), max_size=2),
     activation=st.sampled_from(["sigmoid", "tanh", "relu", "linear"]),
     words=st.lists(WORDS, min_size=2, max_size=3, unique=True),
+    texts=st.lists(st.booleans(), min_size=1, max_size=2),
     task=st.sampled_from(["classify", "regress"]),
 )
-def test_an_mlp(path, hidden, activation, words, task):
-    rows = [[n / 7, words[n % len(words)]] for n in range(12)]
+def test_an_mlp(path, hidden, activation, words, texts, task):
+    rows = [[words[n % len(words)] if is_text else n / 7 for is_text in texts] for n in range(12)]
     data = api.make_data(rows, np.arange(12) % 3, task=task)
     model = api.train(data, hidden=hidden, activation=activation, epochs=2).model
     api.save_model(model, path)

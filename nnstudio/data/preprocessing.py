@@ -74,7 +74,8 @@ class Preprocessing(BaseModel):
             column[:, None] == np.arange(len(feature.categories)) if feature.categories else column
             for feature, column in zip(schema.features, x.T, strict=True)
         ]
-        return np.column_stack(columns + [EXTRAS[e][1](x[:, 0], x[:, 1]) for e in self.extras])
+        columns += [EXTRAS[e][1](x[:, 0], x[:, 1]) for e in self.extras]
+        return np.column_stack(columns).astype(float, copy=False)
 
     def encode(self, schema: Schema, x: Floats, dtype: Any) -> Floats:
         inputs = np.empty((len(x), len(self.input_names(schema))), dtype)
