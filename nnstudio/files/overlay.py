@@ -1,9 +1,12 @@
 """The learning curves of several CSV files in one plot."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
+
+import numpy as np
 
 from nnstudio.arrays import Floats
 from nnstudio.errors import InputError
@@ -13,6 +16,7 @@ from nnstudio.plots import Plot, Series
 from nnstudio.settings import Settings, setting
 
 STEPS = ("epoch", "phase")
+UNEVEN = 20  # a curve this many times longer than another would squash it against the axis
 # For each metric: the headings of the training curve, then those of the held-back curve.
 HEADINGS = {
     "loss": (("loss", "error"), ("val_loss", "generalization_error")),
@@ -36,6 +40,7 @@ def overlay(folder: Path, settings: OverlaySettings, progress: Progress | None =
     paths = _csv_files(folder, settings.prefix)
     series: list[Series] = []
     files: list[str] = []
+    colours: dict[str, int] = {}  # the files of one run share a colour
     skipped, steps = {}, set()
     for done, path in enumerate(paths):
         if progress:
@@ -43,18 +48,31 @@ def overlay(folder: Path, settings: OverlaySettings, progress: Progress | None =
         try:
             table = read_table(path)
             step, x = _steps(table)
-            series += list(_curves(table, x, settings.metric, len(files)))
+            run = re.sub("_(curve|validation)$", "", path.stem)
+            series += list(_curves(table, x, settings.metric, colours.get(run, len(colours))))
         except InputError as error:
             skipped[path.name] = str(error)
         else:
             files.append(path.name)
+            colours.setdefault(run, len(colours))
             steps.add(step)
     if not files:
         reasons = " ".join(list(skipped.values())[:5])
         raise InputError(f"No CSV in {folder} has a curve of {settings.metric}. {reasons}")
     y_label, y_range = ("loss", None) if settings.metric == "loss" else ("accuracy (%)", (0, 100))
     plot = Plot(" or ".join(sorted(steps)), y_label, tuple(series), y_range=y_range)
+    ends = [np.nanmax(each.x) for each in series]
+    if max(ends) > UNEVEN * max(1, min(ends)):
+        plot = _on_log_axis(plot)
     return Overlay(plot, files, skipped)
+
+
+def _on_log_axis(plot: Plot) -> Plot:
+    """A logarithmic axis has no 0, so steps that start there are all counted from 1."""
+    if all(np.nanmin(each.x) > 0 for each in plot.series):
+        return replace(plot, log_x=True)
+    shifted = tuple(replace(each, x=each.x + 1) for each in plot.series)
+    return replace(plot, x_label=f"1 + {plot.x_label}", series=shifted, log_x=True)
 
 
 def _csv_files(folder: Path, prefix: str) -> list[Path]:

@@ -33,6 +33,14 @@ def test_each_file_is_read_by_its_header_and_accuracy_is_in_percent(folder):
     assert (plot.x_label, plot.y_label) == ("epoch or phase", "accuracy (%)")
 
 
+def test_short_curves_stay_visible_beside_a_long_one_and_a_run_has_one_colour(folder):
+    assert not overlay(folder, OverlaySettings()).plot.log_x
+    (folder / "a_validation.csv").write_text("epoch,val_accuracy\n1,0.5\n5000,0.75\n")
+    plot = overlay(folder, OverlaySettings(metric="accuracy")).plot
+    assert plot.log_x and plot.x_label == "1 + epoch or phase"
+    assert [(s.colour, s.x[0]) for s in plot.series] == [(0, 2), (0, 2), (0, 2), (1, 2), (2, 1)]
+
+
 def test_skipped_files_are_named_with_the_reason(folder, nnstudio):
     result = nnstudio("overlay", "--dir", folder)
     assert result["files"] == ["a_curve.csv", "b_resaved.CSV"]
