@@ -22,7 +22,8 @@ def add_settings(
             continue
         default = (defaults or {}).get(name, declared.default)
         shown = (" ".join(map(str, default)) or "none") if declared.many else default
-        options: dict[str, Any] = {"help": f"{declared.help} Default: {shown}.".replace("%", "%%")}
+        help = declared.help if shown == "" else f"{declared.help} Default: {shown}."
+        options: dict[str, Any] = {"help": help.replace("%", "%%")}
         if declared.kind is bool:
             options["action"] = argparse.BooleanOptionalAction
         elif declared.choices:

@@ -13,13 +13,16 @@ import re
 import signal
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import chain
 from typing import Any, NoReturn
 
 from nnstudio import __version__
 from nnstudio.cli.destinations import check_destinations
 from nnstudio.cli.outcome import Outcome
 from nnstudio.errors import InputError
+from nnstudio.files.atomic import noting_writes
 from nnstudio.files.json_files import strict
 
 COMMANDS = {
@@ -90,15 +93,19 @@ def _killed_gently() -> Iterator[None]:
 
 def _run(args: argparse.Namespace) -> Outcome:
     check_destinations(args)
+    command = command_module(args.command)
+    if "save_run" not in args:  # it does not train
+        return command.run(args)
     try:
-        with _killed_gently() if "save_run" in args else nullcontext():
-            return command_module(args.command).run(args)
+        with _killed_gently(), noting_writes() as written:
+            outcome = command.run(args)
     except InputError as error:
         message = str(error)
         if "rescue" in args:  # the training is done, and a full disk must not cost it
             with suppress(InputError):
                 message += f' The run is kept: nnstudio run "{args.rescue()}"'
         raise InputError(message) from None
+    return replace(outcome, lines=chain(outcome.lines, (f"Wrote {path}" for path in written)))
 
 
 def _print(outcome: Outcome, as_json: bool) -> None:

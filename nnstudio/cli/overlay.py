@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--dir", type=Path, default=Path("results"), help="the folder of CSVs (default: results)"
     )
-    add_settings(parser, OverlaySettings, {"prefix": "none"})
+    add_settings(parser, OverlaySettings)
     parser.add_argument(
         "--out", type=Path, metavar="FILE", help="PNG, SVG or PDF (default: DIR/overlay_METRIC.png)"
     )

@@ -27,6 +27,10 @@ _ENDINGS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "Flags that are left out are fitted to the data's size and task, so they may differ from"
+        " the defaults above. --json lists the values used."
+    )
     add_data_arguments(parser)
     add_network_arguments(parser)
 

@@ -6,12 +6,25 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
 
 from nnstudio.errors import InputError
 
 STALE_SECONDS = 24 * 3600  # nobody is still writing a draft as old as this
+
+_written: ContextVar[list[Path]] = ContextVar("written")
+
+
+@contextmanager
+def noting_writes() -> Iterator[list[Path]]:
+    """A list that grows by each file that this thread writes."""
+    token = _written.set(paths := list[Path]())
+    try:
+        yield paths
+    finally:
+        _written.reset(token)
 
 
 @contextmanager
@@ -30,6 +43,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
+        _written.get([]).append(path)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
     finally:

@@ -10,6 +10,7 @@ import sys
 
 import pytest
 
+from nnstudio.cli.main import main
 from nnstudio.errors import InputError
 from nnstudio.files.atomic import write_text
 from nnstudio.runs.run import Run
@@ -99,6 +100,11 @@ def test_a_save_clears_the_drafts_of_long_dead_programs_only(table):
         os.utime(path, (0, 0))
     write_text(table.with_name("new.txt"), "x")
     assert {path.name for path in table.parent.iterdir()} == {fresh.name, "new.txt", "t.csv"}
+
+
+def test_a_command_says_which_files_it_wrote(table, capsys):
+    main(["xor", "--epochs", "2", "--save-model", "m.json", "--out", ".", "--no-plot"])
+    assert capsys.readouterr().out.endswith("Wrote m.json\nWrote xor_mlp_curve.csv\n")
 
 
 def test_a_repeated_flag_adds_columns(nnstudio, table):

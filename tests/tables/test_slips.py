@@ -86,3 +86,15 @@ def test_a_slip_among_the_targets_is_blamed_on_their_file(between):
     targets = between.join(["0.5", "1.5", "O.7", *["2.5"] * 27])
     with pytest.raises(InputError, match=r"^tau, .*'O.7' is not a number"):
         join_targets(parse_table(ROWS, "xi"), parse_table(targets, "tau"))
+
+
+def test_targets_from_a_second_file_are_named_after_it():
+    targets = parse_table(lines(lambda n: f"{n}.25"), "tau")
+    notes = to_dataset(join_targets(parse_table(ROWS), targets)).notes
+    assert notes[:2] == ("Took 30 rows with 3 inputs.", "Predicting tau, as a number.")
+
+
+def test_a_table_of_words_alone_is_learned(nnstudio, tmp_path):
+    rows = lines(lambda n: f"{'abc'[n % 3]},{'pq'[n % 2]},{'yes' if n % 6 else 'no'}")
+    (tmp_path / "words.csv").write_text(rows)
+    assert nnstudio("train", tmp_path / "words.csv")["train"]["accuracy"] == 1

@@ -44,7 +44,7 @@ def from_variables(name: str, variables: Mapping[str, Array]) -> Table:
     note = f"Took the inputs from {x_key} and the targets from {y_key}"
     if others := [key for key in arrays if key not in {x_key, y_key}]:
         note += f", and left out {listing(others)}"
-    return replace(table, notes=(note + ".", *table.notes))
+    return replace(table, notes=(note + ".", *table.notes), targets_from=y_key)
 
 
 def from_arrays(x: ArrayLike, y: ArrayLike, names: Sequence[str] = ()) -> Table:
@@ -115,6 +115,7 @@ def _joined(inputs: Table, targets: Table, turned: bool) -> Table:
         header=header,
         notes=inputs.notes + targets.notes + note,
         targets=len(targets.columns),
+        targets_from=targets.name,
     )
 
 

@@ -35,7 +35,7 @@ def to_dataset(table: Table, options: TableOptions | None = None) -> Dataset:
     )
     notes = [
         *table.notes,
-        *_taken(schema, len(x)),
+        *_taken(table, schema, len(x)),
         *(f"Left out {listing(_names(table, found))}: {why}." for why, found in left_out.items()),
         *dropped_notes,
         *_lone_classes(classes, y),
@@ -181,14 +181,17 @@ def _inputs(table: Table, inputs: Sequence[int], rows: Mask) -> tuple[tuple[Feat
     return tuple(features), x
 
 
-def _taken(schema: Schema, rows: int) -> list[str]:
+def _taken(table: Table, schema: Schema, rows: int) -> list[str]:
     inputs = [feature.name for feature in schema.features]
     goal = "as a number" if len(schema.targets) == 1 else "as numbers"
     if schema.classes:
         goal = f"as one of {len(schema.classes)} classes ({listing(schema.classes)})"
+    which, target = f" ({listing(inputs)})", listing(schema.targets)
+    if table.targets_from and not table.has_header and schema.targets == table.names[len(inputs) :]:
+        which, target = "", table.targets_from  # the user never saw these as columns of one table
     notes = [
-        f"Took {counted(rows, 'row')} with {counted(len(inputs), 'input')} ({listing(inputs)}).",
-        f"Predicting {listing(schema.targets)}, {goal}.",
+        f"Took {counted(rows, 'row')} with {counted(len(inputs), 'input')}{which}.",
+        f"Predicting {target}, {goal}.",
     ]
     texts = [f"{f.name} ({listing(f.categories, 4)})" for f in schema.features if f.categories]
     if texts:

@@ -101,6 +101,7 @@ class Table:
     notes: tuple[str, ...] = ()
     path: str | None = None
     targets: int = 1  # how many of the last columns are targets, unless the user chooses
+    targets_from: str = ""  # the array or the file that those came from, if they have no heading
     free_form: bool = False  # text or a sheet, where nothing declares which row is the header
     sheets: tuple[str, ...] = ()  # of a workbook: those that are visible and not empty
     sheet: str = ""  # the one that was read
