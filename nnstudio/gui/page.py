@@ -207,7 +207,7 @@ class Page(QWidget):
         self.worker.seek(step)
 
     def reset(self) -> None:
-        self.worker.play(False)
+        self.play(False)
         self.restart()
 
     def new_seed(self) -> None:
@@ -217,9 +217,12 @@ class Page(QWidget):
         playing = self.frame.playing if self.frame else self.worker.asked_to_play
         if not playing:
             self._make_room(self.frame.steps if self.frame else 0)
-        self.worker.play(not playing)
+        self.play(not playing)
+
+    def play(self, playing: bool) -> None:
+        self.worker.play(playing)
         if not self.frame:
-            self.transport.show_waiting(not playing)
+            self.transport.show_waiting(playing)
 
     def step(self) -> None:
         self._make_room(1)
@@ -297,7 +300,9 @@ class Page(QWidget):
             self.choices, self._held, self.data = self._accepted
             self._work_out_settings()
             self.show_data()
-            self.worker.play(False)
+            self.play(False)
+            if not self.frame and generation > 1:  # the first run may never have been made
+                self.restart()
         self.show_error(str(error))
 
     def _call(self, function: Callable[[], None]) -> None:

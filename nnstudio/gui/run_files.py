@@ -144,6 +144,7 @@ class RunFiles(QObject):
                 document.saved.connect(self._saved)
                 document.replaced.connect(self._keep_replaced)
                 page.worker.posted.connect(self._retitle_soon)
+                page.summarized.connect(self._retitle_soon)
         self._show_title()
 
     def _last_folder(self) -> Path:

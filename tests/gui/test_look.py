@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from nnstudio.data import builtin
+from nnstudio.errors import InputError
 from nnstudio.gui import theme
 from nnstudio.gui.explore import open_tool
 from nnstudio.gui.tabs import PAGES
@@ -109,6 +110,24 @@ def test_train_can_be_pressed_and_taken_back_before_the_engine_has_loaded(qtbot)
         page.toggle_training()
         said.append((page.transport.train_button.text(), page.transport.counter.text()))
     assert said == [("Pause", "Training starts once loaded…"), ("Train", "Loading…")]
+
+
+def test_a_tool_says_what_it_waits_for(window, qtbot):
+    page = window.pages.open("committee")
+    tool = open_tool(page, "sweep")
+    assert tool.childAt(tool.rect().center()).text().startswith("Loading the engine")
+    qtbot.waitUntil(tool.curtain.isHidden, timeout=300_000)
+    assert tool.across.name
+
+
+def test_a_page_whose_first_run_is_refused_gets_its_usual_one(window, qtbot):
+    def refuse():
+        raise InputError("No good.")
+
+    page = window.pages.open("committee")
+    page.begin(refuse)
+    qtbot.waitUntil(lambda: page.current_frame is not None, timeout=300_000)
+    assert page.messages.text == "No good." and page.frame.settings == page.settings
 
 
 def test_a_tool_follows_its_page_while_another_is_in_front(window, page, settle):

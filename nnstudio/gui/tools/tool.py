@@ -1,11 +1,12 @@
 """What every tool window has: a page to watch, and a place beside it."""
 
 from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.data.dataset import Dataset
-from nnstudio.gui.page import Page
+from nnstudio.gui.page import WAITING, Page
+from nnstudio.gui.widgets import label
 from nnstudio.gui.worker import Frame
 from nnstudio.runs.run import Run
 from nnstudio.settings import Seeded
@@ -21,6 +22,10 @@ class Tool(QWidget):
         corner = page.views.mapToGlobal(QPoint(0, _TITLE_BAR))
         self.setGeometry(QRect(corner, page.mapToGlobal(page.rect().bottomRight())))
         page.summarized.connect(self.refresh)
+        self.curtain = label(WAITING, wrap=True)  # until the page has a run to look at
+        self.curtain.setParent(self)
+        self.curtain.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.curtain.setAutoFillBackground(True)
 
     def draw(self, frame: Frame) -> None:
         """Called while the window is open: a few times a second, and whenever training rests."""
@@ -44,8 +49,13 @@ class Tool(QWidget):
         return True
 
     def refresh(self) -> None:
+        self.curtain.setVisible(not self.page.frame)
         if self.isVisible() and self.page.frame:
             self.draw(self.page.frame)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.curtain.setGeometry(self.rect())
+
     def showEvent(self, event: QShowEvent) -> None:
+        self.curtain.raise_()
         self.refresh()

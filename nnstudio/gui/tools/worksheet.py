@@ -117,7 +117,7 @@ class WorksheetTool(Tool):
         self._loaded = True
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.page.worker.play(False)
+        self.page.play(False)
         super().showEvent(event)
 
     @property

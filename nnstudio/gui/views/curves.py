@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -100,7 +101,9 @@ class _Marks(pg.GraphicsObject):
             _paint_series(painter, series, screen(points), t)
         if not any(len(points) for _, points, _ in self.series):
             painter.setOpacity(1)
-            self._paint_hint(painter, t.mapRect(box))
+            edges = sorted([box.top(), box.bottom(), *self.levels])
+            low, high = max(pairwise(edges), key=lambda gap: gap[1] - gap[0])  # clear of levels
+            self._paint_hint(painter, t.mapRect(QRectF(box.left(), low, box.width(), high - low)))
 
     def _paint_hint(self, painter: QPainter, room: QRectF) -> None:
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap

@@ -9,7 +9,9 @@ from nnstudio.gui import theme
 HELP = "Arrows point, Space clicks, Delete right-clicks, Shift drags"
 STEP, FINE_STEP = 10, 2  # pixels, without and with Ctrl
 
-Key, Button, Modifier, Event = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier, QEvent.Type
+Key, Modifier = Qt.Key, Qt.KeyboardModifier
+Button = Qt.MouseButton
+Event = QEvent.Type
 _MOVES: dict[int, QPointF] = {
     Key.Key_Left: QPointF(-1, 0),
     Key.Key_Right: QPointF(1, 0),
@@ -91,7 +93,7 @@ class KeyPointer(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if (at := self.at) is not None:
-                arms = [QLineF(at + 4 * way, at + 13 * way) for way in _MOVES.values()]
+                arms = [QLineF(at + way * 4, at + way * 13) for way in _MOVES.values()]
                 for colour, width in ((theme.paper(), 4), (theme.ink(), 2)):
                     painter.setPen(QPen(colour, width))
                     painter.drawLines(arms)
