@@ -25,7 +25,7 @@ class Series:
     x: Array
     y: Array
     colour: int = 0  # a position in COLOURS
-    style: Literal["line", "dashed", "points", "marked line", "bars"] = "line"
+    style: Literal["line", "dashed", "points", "ring", "marked line", "bars"] = "line"
     band: tuple[Array, Array] | None = None  # lower and upper edge of a spread or an interval
 
     @property

@@ -2,20 +2,18 @@
 
 import base64
 import html
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from nnstudio import __version__
-from nnstudio.errors import InputError
 from nnstudio.files.atomic import write_text
-from nnstudio.files.tables.table import counted
-from nnstudio.runs.command import command_for
-from nnstudio.runs.run import Edit, Run
 
 MOST_ROWS, MOST_COLUMNS = 200, 24
+PNG_SCALE = 3  # a figure's pixels for each one of the page
+_SHORT_TABLE = 12  # rows; longer tables stand alone, and may break across printed pages
 
 _STYLE = """
 :root { color-scheme: only light }
@@ -25,9 +23,9 @@ h1 { margin-bottom: 0 } h1 + p { color: #626973; margin-top: .2em }
 h2 { border-bottom: 1px solid #c9cdd3; margin-top: 1.4em; break-after: avoid }
 p { white-space: pre-line; margin: .5em 0 }
 pre { white-space: pre-wrap; background: #f1f2f4; padding: .6em }
-img { width: 49%; max-height: 26em; object-fit: contain; vertical-align: top; margin-bottom: 1em }
-table { display: inline-table; border-collapse: collapse; vertical-align: top;
-        margin: 0 2.5em 1.2em 0; font-variant-numeric: tabular-nums }
+img { max-width: 49%; vertical-align: top; margin: .5em 0 }
+table { border-collapse: collapse; margin: 0 2.5em 1.2em 0; font-variant-numeric: tabular-nums }
+table.short { display: inline-table; vertical-align: top }
 caption { text-align: left; font-weight: bold; white-space: nowrap }
 th, td { text-align: left; padding: .15em 1em .15em 0; border-bottom: 1px solid #e3e5e8 }
 th { color: #626973; font-weight: normal } tr { break-inside: avoid }
@@ -78,97 +76,15 @@ def write_report(path: Path, title: str, sections: Iterable[Section]) -> None:
     write_text(path, "\n".join([*lines, "</html>\n"]))
 
 
-def run_sections(run: Run) -> list[Section]:
-    """The results of a run so far, and all that went into them."""
-    experiment = run.experiment
-    try:
-        command = command_for(run)
-        repeat: list[Part] = [Code(command.line), command.scope]
-    except InputError as error:
-        repeat = [str(error)]
-    edits = [(edit.ticks, _in_words(edit, run)) for edit in run.edits]
-    changes = f"Work is counted in ticks, of which this run has done {experiment.ticks:,}."
-    return [
-        Section("Metrics", list(_grids("", experiment.report()))),
-        Section("Data", list(_data_notes(run))),
-        Section("Settings", [_settings(run)]),
-        Section("Live edits", [changes, Grid("", ("Tick", "Change"), edits)] if edits else []),
-        Section("To repeat this run", repeat),
-    ]
-
-
-def _settings(run: Run) -> Grid:
-    first, last = run.first_settings, run.experiment.settings
-    columns = {"Value": last} if first == last else {"At the start": first, "At the end": last}
-    rows = [
-        [declared.label, *(_exact(getattr(settings, name)) for settings in columns.values())]
-        for name, declared in last.declarations().items()
-    ]
-    return Grid("", ["Setting", *columns], rows)
-
-
-def _data_notes(run: Run) -> Iterator[str]:
-    if (data := run.experiment.data) is not None:
-        features = counted(len(data.schema.features), "feature")
-        yield f"{data.name}: {counted(len(data), 'row')}, {features}."
-        yield from data.notes
-
-
-def _in_words(edit: Edit, run: Run) -> str:
-    declared, data = run.first_settings.declarations(), run.experiment.data
-    words = [f"{declared[name].label} set to {_exact(new)}" for name, new in edit.settings.items()]
-    if (stroke := edit.stroke) and data is not None:
-        label = stroke.label
-        act = "Erased" if label is None else f"Added class {data.schema.classes[label]}"
-        words.append(f"{act} at ({stroke.x:.4g}, {stroke.y:.4g})")
-    return "; ".join(words + ["Weights replaced"] * bool(edit.model))
-
-
-def _exact(value: Any) -> str:
-    """A setting, with all its digits."""
-    if isinstance(value, tuple | list):
-        return " ".join(map(str, value)) or "none"
-    return _text(value) if isinstance(value, bool) else str(value)
-
-
-def _grids(name: str, results: Mapping[str, Any]) -> Iterator[Grid]:
-    """Tables for a command's JSON. Mappings with equal keys, as scores by class, share one."""
-    plain, mappings, others = [], dict[tuple[str, ...], dict[str, Any]](), list[Grid]()
-    for key, value in results.items():
-        key = key.replace("_", " ")
-        title = f"{name}: {key}" if name else key
-        first = value[0] if isinstance(value, list | tuple) and value else None
-        if isinstance(value, Mapping) and any(
-            isinstance(v, Mapping | list) for v in value.values()
-        ):
-            others += _grids(title, value)
-        elif isinstance(value, Mapping):
-            mappings.setdefault(tuple(value), {})[key] = value
-        elif isinstance(first, Mapping):
-            others.append(Grid(title, list(first), [list(row.values()) for row in value]))
-        elif key == "confusion" and (classes := list(results.get("recall", ()))):
-            rows = [[true, *counts] for true, counts in zip(classes, value, strict=True)]
-            others.append(Grid(title, ["true ↓, predicted →", *classes], rows))
-        else:
-            plain.append((key, value))
-    if plain:
-        yield Grid(name, (), plain)
-    for keys, columns in mappings.items():
-        rows = [[key, *(column[key] for column in columns.values())] for key in keys]
-        yield Grid(name, ["", *columns], rows)
-    yield from others
-
-
 def _text(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, list | tuple):
-        most = 3 if value and isinstance(value[0], list | tuple) else 12
-        rest = [f"… ({len(value):,} in all)"] * (len(value) > most)
-        return f"[{', '.join([*map(_text, value[:most]), *rest])}]"
+        rest = [f"… ({len(value):,} in all)"] * (len(value) > MOST_COLUMNS)
+        return ", ".join([*map(_text, value[:MOST_COLUMNS]), *rest])
     if value is None or value != value:
         return "–"
-    return f"{value:.5g}" if isinstance(value, float) else str(value)
+    return f"{value:.4g}" if isinstance(value, float) else str(value)
 
 
 def _tag(name: str, content: Any) -> str:
@@ -178,7 +94,8 @@ def _tag(name: str, content: Any) -> str:
 def _markup(part: Part) -> str:
     if isinstance(part, Figure):
         source = "data:image/png;base64," + base64.b64encode(part.png).decode()
-        return f'<img alt="{html.escape(part.title)}" src="{source}">'
+        width = int.from_bytes(part.png[16:20], "big") // PNG_SCALE  # from the PNG's header
+        return f'<img alt="{html.escape(part.title)}" width="{width}" src="{source}">'
     if isinstance(part, Grid):
         return _table(part)
     return _tag("pre", part.text) if isinstance(part, Code) else _tag("p", part)
@@ -192,4 +109,5 @@ def _table(grid: Grid) -> str:
     if len(grid.rows) > MOST_ROWS or len(grid.header) > MOST_COLUMNS:
         caption += f" (the start of {len(grid.rows):,} rows and {len(grid.header):,} columns)"
     rows = [row("th", grid.header), *(row("td", values) for values in grid.rows[:MOST_ROWS])]
-    return "\n".join(["<table>", _tag("caption", caption), *rows, "</table>"])
+    start = '<table class="short">' if len(grid.rows) <= _SHORT_TABLE else "<table>"
+    return "\n".join([start, _tag("caption", caption), *rows, "</table>"])

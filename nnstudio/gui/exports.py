@@ -13,13 +13,14 @@ from nnstudio.files.atomic import write_bytes
 from nnstudio.files.csv_out import write_csv
 from nnstudio.files.curves import Sheet, classic_sheet, plotted_sheet
 from nnstudio.files.figures import FORMATS
-from nnstudio.files.report import Figure, Section, run_sections, write_report
+from nnstudio.files.report import Figure, Section, write_report
+from nnstudio.files.report_sections import run_sections
 from nnstudio.gui.background import BackgroundJob
 from nnstudio.gui.deck import Deck
-from nnstudio.gui.documents import ask_where_to_save
+from nnstudio.gui.documents import ask_where_to_save, page_name
 from nnstudio.gui.page import Page
 from nnstudio.gui.pictures import picture, plot_of, white_paper
-from nnstudio.gui.tabs import PAGES
+from nnstudio.gui.pinned import pinned_section
 from nnstudio.gui.widgets import Card
 from nnstudio.runs.command import Command, command_for
 from nnstudio.runs.run import Run
@@ -67,7 +68,10 @@ def _every_card(page: Page) -> Iterator[Card]:
 
 
 def ask_where(parent: QWidget, title: str, kind: str) -> Path | None:
-    name = "_".join("".join(c if c.isalnum() else " " for c in title.lower()).split()[:6])
+    """The name is of the data or the page too, so that one piece of work keeps off another's."""
+    if page := _page_of(parent):
+        title = f"{page.experiment_type.command if page.data is None else page.data.name} {title}"
+    name = "_".join("".join(c if c.isalnum() else " " for c in title.lower()).split()[:8])
     kinds = f"{kind.upper()} (*.{kind})"
     return ask_where_to_save(parent, f"Save as {kind.upper()}", Path(f"{name}.{kind}"), kinds)
 
@@ -126,11 +130,11 @@ def save_report(page: Page, path: Path, extra: Sequence[Section] = ()) -> None:
 
     def gather(run: Run) -> tuple[Any, str, str, list[Section]]:
         e = run.experiment
-        entry = next(entry for entry in PAGES if entry.command == e.command)
-        subject = e.data.name if e.data and e.data.name != entry.tab.lower() else ""
-        title = ": ".join(filter(None, (entry.tab, entry.title, subject)))
+        title = page_name(e.command)
+        if e.data is not None and e.data.name != title.lower():
+            title += f": {e.data.name}"
         progress = f"{e.step_name.capitalize()} {e.step:,} of {e.steps:,}, seed {e.settings.seed}."
-        return e.snapshot(), title, progress, run_sections(run)
+        return e.snapshot(), title, progress, run_sections(run, locked)
 
     def compose(gathered: Any) -> None:
         snapshot, title, progress, facts = gathered
@@ -141,21 +145,22 @@ def save_report(page: Page, path: Path, extra: Sequence[Section] = ()) -> None:
             page.draw(snapshot)
             message, _ = page.summarize(snapshot)
             pictures = [(card.heading.text(), picture(card, "png")) for card in _every_card(page)]
+        pins = [*page.timeline.pins, *filter(None, [page.timeline.now()])]
 
         def write() -> None:
             figures = [Figure(name, png()) for name, png in pictures]
             result = Section("Result", [progress, message, *figures])
-            write_report(path, title, [result, *extra, *facts])
+            write_report(path, title, [result, pinned_section(pins), *extra, *facts])
 
         _write(page, path, write)
 
     check_ready(page)
-    generation = page.worker.generation
+    generation, locked = page.worker.generation, page.fixed()
     page.worker.ask(gather, compose)
 
 
 def check_ready(page: Page) -> None:
-    if not page.frame or page.frame.generation != page.worker.generation:
+    if not page.current_frame:
         raise InputError("There is no run yet: it is still loading.")
 
 

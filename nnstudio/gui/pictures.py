@@ -20,6 +20,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QGraphicsItem, QWidget
 
 from nnstudio.files import figures
+from nnstudio.files.report import PNG_SCALE
 from nnstudio.gui import theme
 from nnstudio.gui.pen import Pen
 from nnstudio.gui.views.axes import Axes
@@ -28,7 +29,6 @@ from nnstudio.gui.views.curves import CurveView
 from nnstudio.gui.widgets import Card
 from nnstudio.plots import Plot
 
-PNG_SCALE = 3  # pixels for each one on screen
 PNG_DPI = 250
 _MARGIN = 10
 _OWN_CLIP = QGraphicsItem.GraphicsItemFlag.ItemClipsToShape

@@ -15,6 +15,7 @@ from PySide6.QtGui import QAction, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from nnstudio.data import builtin
 from nnstudio.files.curves import plotted_sheet
 from nnstudio.files.json_files import strict
 from nnstudio.files.report import Section
@@ -141,9 +142,35 @@ def test_reports_of_an_untrained_and_of_a_diverged_run(window, qtbot, tmp_path):
     page.choose({"optimizer": "sgd", "lr": 1e6})
     page.toggle_training()
     settle(qtbot, page, lambda frame: frame.stop == "diverged")
-    assert (
-        "diverged" in Document(written(qtbot, exports.save_report, page, tmp_path / "b.html")).texts
-    )
+    report = Document(written(qtbot, exports.save_report, page, tmp_path / "b.html"))
+    assert page.messages.is_warning and page.messages.text in report.texts
+
+
+def test_a_report_has_the_courses_words_and_only_what_applies(window, qtbot, tmp_path):
+    page = window.pages.open("committee")
+    page.use_data(builtin.load("surface"))
+    page.choose({"epochs": 1})
+    steps(qtbot, page, 2)  # the second is past the planned end
+    texts = set(Document(written(qtbot, exports.save_report, page, tmp_path / "r.html")).texts)
+    assert {"E_gen", "Student units K"} <= texts
+    assert not texts & {"Teacher units M", "spread of E", "At the start", "Changes on the way"}
+
+
+def test_a_report_compares_with_pinned_runs(window, qtbot, tmp_path):
+    page = trained(qtbot, window, "train")
+    page.timeline.pin()
+    page.choose({"hidden": (3, 2)})
+    steps(qtbot, page, 2)
+    report = Document(written(qtbot, exports.save_report, page, tmp_path / "r.html"))
+    assert "Run 1|Now|Hidden layers|4|3 2" in "|".join(filter(str.strip, report.texts))
+    assert {"loss: training", "accuracy: training"} <= report.images.keys()
+
+
+def test_suggested_names_keep_pieces_of_work_apart(window, monkeypatch):
+    monkeypatch.setattr(exports, "ask_where_to_save", lambda parent, title, name, kinds: name)
+    assert exports.ask_where(window.page.loss_card, "Loss", "png").name == "xor_loss.png"
+    capacity = window.pages.open("capacity")
+    assert exports.ask_where(capacity, "report", "html").name == "capacity_report.html"
 
 
 def test_no_name_is_asked_for_a_report_that_cannot_be_made(window, monkeypatch):

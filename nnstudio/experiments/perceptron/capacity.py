@@ -10,7 +10,7 @@ from nnstudio.arrays import Floats
 from nnstudio.data.dataset import Dataset
 from nnstudio.errors import InputError
 from nnstudio.experiments.perceptron import cover, separability
-from nnstudio.experiments.perceptron.curves import Z_95, Curves, Point, by_n
+from nnstudio.experiments.perceptron.curves import Z_95, Curves, Point, by_n, colour_of
 from nnstudio.experiments.perceptron.jobs import Work
 from nnstudio.experiments.perceptron.settings import CapacitySettings
 from nnstudio.experiments.perceptron.survey import Results
@@ -59,14 +59,14 @@ class CapacitySnapshot:
             if s.exact:
                 exact = np.array([point.means["separable"] for point in points])
                 label = "" if colour else "exactly separable"
-                series.append(Series(label, alpha, exact, colour, "points"))
+                series.append(Series(label, alpha, exact, colour, "ring"))
         series.sort(key=lambda one: one.style != "marked line")  # for the legend
         return [Plot("α = P/N", "share of data sets", tuple(series), y_range=(0, 1))]
 
     def summary(self, point: Point) -> str:
         low, high = wilson_interval(point.means["q_ls"], point.sets)
         theory = cover.separable_share(point.p, point.n + self.settings.bias)
-        exact = f" {point.means['separable']:.0%} of these very sets are." * self.settings.exact
+        exact = f" Of these sets, {point.means['separable']:.0%} are." * self.settings.exact
         return (
             f"{point.name}: {point.means['q_ls']:.0%} of {point.sets:,} data sets were learned"
             f" within {self.settings.sweeps:,} sweeps (95% interval {low:.0%} to {high:.0%})."
@@ -77,7 +77,8 @@ class CapacitySnapshot:
         """How many steps each example caused in the point's first data set, the most first."""
         strengths = np.sort(point.samples[0])[::-1]
         style: Any = "bars" if point.p <= MOST_BARS else "line"
-        series = Series(point.name, np.arange(point.p) + 1, strengths, 2, style)
+        colour = colour_of(point, self.settings.n)
+        series = Series(point.name, np.arange(point.p) + 1, strengths, colour, style)
         return Plot("examples of one run, by embedding strength", "steps", (series,))
 
 

@@ -47,6 +47,11 @@ def typical(points: tuple[Point, ...]) -> Point:
     return min(points, key=lambda point: abs(point.alpha - 1.5))
 
 
+def colour_of(point: Point, sizes: tuple[int, ...]) -> int:
+    """That of its curve."""
+    return list(dict.fromkeys(sizes)).index(point.n)
+
+
 def by_n(points: tuple[Point, ...], sizes: tuple[int, ...]) -> Iterator[tuple[int, list[Point]]]:
     """Each curve's N and its points so far, from left to right."""
     for n in dict.fromkeys(sizes):

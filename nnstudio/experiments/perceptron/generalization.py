@@ -7,7 +7,7 @@ import numpy as np
 
 from nnstudio import engine
 from nnstudio.data.dataset import Dataset
-from nnstudio.experiments.perceptron.curves import Z_95, Curves, Point, by_n
+from nnstudio.experiments.perceptron.curves import Z_95, Curves, Point, by_n, colour_of
 from nnstudio.experiments.perceptron.jobs import Work
 from nnstudio.experiments.perceptron.settings import GeneralizationSettings
 from nnstudio.experiments.perceptron.survey import Results
@@ -59,7 +59,7 @@ class GeneralizationSnapshot:
         span = min(0, point.samples.min()), max(1, point.samples.max())
         counts, edges = np.histogram(point.samples, BARS, span)
         centres, shares = (edges[:-1] + edges[1:]) / 2, counts / counts.sum()
-        series = Series(point.name, centres, shares, 2, "bars")
+        series = Series(point.name, centres, shares, colour_of(point, self.settings.n), "bars")
         return Plot("stability of an example, S·w·ξ/|w|", "share", (series,))
 
 
