@@ -35,6 +35,19 @@ def describe(data: Dataset) -> str:
     return f"{rows:,} row{'s' * (rows != 1)}, {features:,} feature{'s' * (features != 1)}, {goal}"
 
 
+def invitation(page: Page) -> str:
+    """The message before training. In a lesson, it is the lesson that says what to do."""
+    data = page.data
+    if page.guided:
+        return ""
+    if data is None or not data.notes:
+        return "Press Train."
+    targets = data.schema.targets
+    goal = targets[0] if len(targets) == 1 else f"{len(targets):,} targets"
+    gaps = f" Rows left out for their gaps: {data.dropped_rows:,}." * bool(data.dropped_rows)
+    return f"Press Train to predict {goal}.{gaps}"
+
+
 def ask_for_table(parent: QWidget) -> Path | None:
     name, _ = QFileDialog.getOpenFileName(parent, "Open a table of data")
     return Path(name) if name else None
@@ -100,6 +113,9 @@ class DataPicker(QWidget):
 
         name = source.name if isinstance(source, Path) else "the pasted table"
         self._reading.start(f"Reading {name}", read, decide, self._page.show_error)
+
+    def open_several(self, paths: Sequence[Path]) -> None:
+        raise InputError(f"That is {len(paths)} files. Bring one at a time.")
 
     def _ask(self, found: "Import", refusal: str = "") -> None:
         from nnstudio.gui.import_dialog import ImportDialog

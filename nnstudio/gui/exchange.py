@@ -47,14 +47,14 @@ class Exchange(QObject):
         self._take(source)
 
     def _take(self, source: list[Path] | str) -> None:
-        if isinstance(source, list):
-            if len(source) > 1:
-                raise InputError(f"That is {len(source)} files. Bring one at a time.")
+        if isinstance(source, list) and len(source) == 1:
             self._window.open(source[0])
-        elif picker := self._window.page.findChild(DataPicker):
-            picker.open(source)
+        elif not (picker := self._window.page.findChild(DataPicker)):
+            raise InputError("This page makes its own data. Bring tables to the MLP tab.")
+        elif isinstance(source, list):
+            picker.open_several(source)
         else:
-            raise InputError("This page makes its own data. Paste tables on the MLP tab.")
+            picker.open(source)
 
     def _list_views(self) -> None:
         from nnstudio.gui.exports import fill_views_menu
@@ -64,9 +64,9 @@ class Exchange(QObject):
     def _save_report(self) -> None:
         from nnstudio.gui.exports import ask_where, check_ready, save_report
 
-        check_ready(self._window.page)
-        if path := ask_where(self._window, "report", "html"):
-            save_report(self._window.page, path, self._window.lessons.report_sections())
+        check_ready(page := self._window.page)
+        if path := ask_where(page, "report", "html"):
+            save_report(page, path, self._window.lessons.report_sections())
 
     def _copy_command(self) -> None:
         from nnstudio.gui.exports import copy_command

@@ -15,9 +15,11 @@ from PySide6.QtWidgets import (
 )
 
 from nnstudio.files.tables.imports import Import, without_flags
+from nnstudio.files.tables.roles import other_target
+from nnstudio.files.tables.table import listing
 from nnstudio.gui.background import LatestJob
 from nnstudio.gui.import_models import IGNORE, NAME, TARGET, Cells, Roles
-from nnstudio.gui.widgets import Choice, Notes, beside, label
+from nnstudio.gui.widgets import Choice, Notes, beside, button, label, shorten
 
 _CHOICES = {
     "task": {"auto": "Guess", "classify": "Classes", "regress": "Numbers"},
@@ -65,6 +67,7 @@ class ImportDialog(QDialog):
         buttons.rejected.connect(self.reject)
 
         layout = QVBoxLayout(self)
+        layout.addLayout(self._make_headline())
         layout.addLayout(controls)
         layout.addWidget(beside((self.columns, 2), (self.preview, 3)), 1)
         layout.addWidget(self.notes)
@@ -74,6 +77,36 @@ class ImportDialog(QDialog):
 
     def show_error(self, message: str) -> None:
         self.notes.show_lines([without_flags(message)], warning=True)
+
+    def _make_headline(self) -> QHBoxLayout:
+        self.headline = label(bold=True)
+        self.other_button = button("", "This looks more like the target", self._predict_other)
+        self.other_button.setAutoDefault(False)
+        line = QHBoxLayout()
+        line.addWidget(self.headline)
+        line.addWidget(self.other_button)
+        line.addStretch()
+        return line
+
+    def _other_target(self) -> int | None:
+        """A column that is a likelier target than the one that was guessed."""
+        found, targets = self.found, self.roles.targets
+        if found.data is None or found.options.target_column or len(targets) > 1:
+            return None
+        return other_target(found.table, min(targets), sorted(self.roles.used - targets))
+
+    def _predict_other(self) -> None:
+        if (other := self._other_target()) is not None:
+            self._toggle(other, TARGET)
+
+    def _show_headline(self) -> None:
+        names, room = self.found.table.names, self.width() / 3
+        targets = shorten(self, listing([names[k] for k in sorted(self.roles.targets)]), room)
+        self.headline.setText(f"To predict: {targets}" if targets else "Tick a target to predict.")
+        if (other := self._other_target()) is not None:
+            name = shorten(self, names[other], room).replace("&", "&&")
+            self.other_button.setText(f"&Predict {name} instead")
+        self.other_button.setVisible(other is not None)
 
     def _add_box(self, controls: QHBoxLayout, name: str, titles: dict[str, str]) -> None:
         if len(titles) < 2 or (name == "header" and not self.found.table.free_form):
@@ -128,6 +161,7 @@ class ImportDialog(QDialog):
         self.found, self._wanted = found, found.options
         self.roles.show_import(found)
         self.cells.show_import(found)
+        self._show_headline()
         for name, box in self.boxes.items():
             box.setCurrentIndex(box.findData(getattr(found.options, name) or found.table.sheet))
         shown, rows = self.cells.rowCount(), len(found.table)

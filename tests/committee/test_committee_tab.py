@@ -58,7 +58,10 @@ def test_each_comparison_takes_one_click(page, finish):
     test_error = page.views.learning_curve.plot.series[1]
     assert page.views.learning_curve.isVisible() and test_error.y[-1] < test_error.y[0] / 100
     finish(page.comparisons["compare_eta"])
-    assert len(labels(page.views.rates)) == 5 and not page.views.learning_curve.isVisible()
+    assert len(labels(page.views.rates)) == 5 and page.views.learning_curve.isVisible()
+    page.comparisons["compare_p"].click()
+    finish()
+    assert page.views.rates.isVisible() and not page.views.learning_curve.isVisible()
 
 
 def test_presets_show_surfaces_theory_and_overfitting(page, finish):
@@ -93,6 +96,18 @@ def test_inputs_and_targets_open_from_two_files(qtbot, page, finish, tmp_path, m
     qtbot.waitUntil(lambda: page.settings.p == 400)
     pick(page.picker.source, "teacher")
     assert page.data is None and page.picker.source.currentText() == "Teacher"
+
+
+def test_the_courses_files_keep_the_preset_and_a_remedy_is_one_click(qtbot, page, finish, shared):
+    pick(page.presets, "course")
+    page.picker.open_several([shared / "course/tau.csv", shared / "course/xi.csv"])
+    qtbot.waitUntil(lambda: page.data is not None, timeout=60_000)
+    page.choose({"epochs": 30})
+    failed = finish()
+    assert (failed.settings.p, failed.settings.q, failed.problem.n) == (2000, 100, 50)
+    assert page.messages.is_warning and page.remedy.isVisible()
+    cured = finish(page.remedy)
+    assert cured.mean_errors[1] < cured.baseline / 10 and not page.remedy.isVisible()
 
 
 def test_a_table_that_does_not_suit_leaves_the_run_alone(qtbot, page, finish):

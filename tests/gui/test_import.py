@@ -67,6 +67,18 @@ def drop(widget, content):
     return event
 
 
+def test_a_likelier_target_is_one_click_away(window, bring, qtbot):
+    dialog = bring(BIRDS)
+    assert dialog.headline.text() == "To predict: mass"
+    assert dialog.other_button.text() == "&Predict species instead"
+    dialog.other_button.click()
+    qtbot.waitUntil(lambda: dialog.headline.text() == "To predict: species")
+    assert not dialog.other_button.isVisible()
+    dialog.use_button.click()
+    expected = "Press Train to predict species. Rows left out for their gaps: 1."
+    qtbot.waitUntil(lambda: window.page.messages.text == expected)
+
+
 def test_a_clear_file_opens_at_once_and_columns_brings_the_dialog(window, bring, qtbot):
     page = window.page
     assert not page.picker.columns_button.isVisible()

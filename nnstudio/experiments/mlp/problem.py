@@ -25,6 +25,10 @@ class Problem:
     preprocessing: Preprocessing
     class_weights: bool
 
+    def __post_init__(self) -> None:
+        """The baselines read every row, so they are found now, and not in the window's thread."""
+        _ = self._best_constant_losses, self.data.schema.classes and self.class_shares
+
     @cached_property
     def examples(self) -> "engine.mlp.Examples":
         data = self.data

@@ -19,10 +19,12 @@ from nnstudio.experiments.committee.settings import (
     suggested,
 )
 from nnstudio.experiments.committee.snapshot import Snapshot
+from nnstudio.files.tables.imports import without_flags
+from nnstudio.gui.data_picker import invitation
 from nnstudio.gui.form import add_row, form_layout
-from nnstudio.gui.page import Page
 from nnstudio.gui.tabs.committee.picker import SourcePicker
 from nnstudio.gui.tabs.committee.views import CommitteeViews
+from nnstudio.gui.tabs.remedies import RemedyPage
 from nnstudio.gui.widgets import Choice, button
 from nnstudio.runs.committee_doctor import diagnose
 from nnstudio.settings import Seeded
@@ -35,11 +37,10 @@ _TITLES = {
     "theory": "Saad–Solla theory",
     "surfaces": "Surfaces: N = 2",
 }
-_SUITED_TO_THE_DATA = ("p", "q", "compare_p", *TABLE_ONLY)
-_NO_COMPARISON: dict[str, Any] = {"compare_p": (), "compare_eta": ()}
+_SIZES = ("p", "q", "compare_p")
 
 
-class CommitteePage(Page):
+class CommitteePage(RemedyPage):
     experiment_type = CommitteeExperiment
     views: CommitteeViews
 
@@ -102,7 +103,11 @@ class CommitteePage(Page):
         self.picker.open(path)
 
     def use_data(self, data: Dataset | None) -> None:
-        self.choices = {k: v for k, v in self.choices.items() if k not in _SUITED_TO_THE_DATA}
+        """P and Q, of a preset for instance, stay if the new table has that many examples."""
+        s = self.settings
+        fits = data is not None and s.largest_p + s.q <= len(data)
+        stale = TABLE_ONLY if fits and self.data is None else (*TABLE_ONLY, *_SIZES)
+        self.choices = {name: value for name, value in self.choices.items() if name not in stale}
         super().use_data(data)
 
     def follow(self, settings: Seeded, data: Dataset | None) -> None:
@@ -120,10 +125,10 @@ class CommitteePage(Page):
         """Start the comparison that the named setting holds, or end it."""
         s = self.settings
         if getattr(s, name):
-            self.choose(_NO_COMPARISON)
+            self.choose({name: ()})
             return
         values = sizes_to_compare(s, self.data) if name == "compare_p" else rates_to_compare(s)
-        self.choose(_NO_COMPARISON | {name: values})
+        self.choose({name: values})
         self.worker.play(True)
 
     def draw(self, snapshot: Snapshot) -> None:
@@ -136,12 +141,16 @@ class CommitteePage(Page):
         self.presets.setCurrentIndex(presets.index(own) if own in presets else -1)
 
     def summarize(self, snapshot: Snapshot) -> tuple[str, bool]:
-        if findings := diagnose(snapshot):
-            settled = snapshot.stop or snapshot.epoch >= snapshot.settings.epochs / 4
-            if settled:  # every student starts out worse than the baseline
-                return " ".join(finding.message for finding in findings), True
+        # Every student starts out worse than the baseline.
+        settled = snapshot.stop or snapshot.epoch >= snapshot.settings.epochs / 4
+        findings = diagnose(snapshot) if settled else []
+        self.offer_remedy(findings if snapshot.stop else [])
+        if findings:
+            return " ".join(finding.message for finding in findings), True
         if not snapshot.epoch:
-            return " ".join(("Press Train.", *snapshot.problem.notes)), False
+            of_table = self.data.notes if self.data is not None else ()
+            notes = (without_flags(n) for n in snapshot.problem.notes if n not in of_table)
+            return " ".join((invitation(self), *notes)).strip(), False
         (error, test_error), s = snapshot.mean_errors, snapshot.settings
         text = f"E = {error:.3g} and E_gen = {test_error:.3g}"
         text += f", as means of {s.runs} runs" * (s.runs > 1)

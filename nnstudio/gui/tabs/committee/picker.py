@@ -1,5 +1,6 @@
 """Chooses what a committee learns from: a teacher, a table, or inputs and targets in two files."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
@@ -29,6 +30,13 @@ class SourcePicker(DataPicker):
                 self.open_pair(Path(inputs), Path(targets))
         else:
             super().pick(name)
+
+    def open_several(self, paths: Sequence[Path]) -> None:
+        """Of two files, the smaller holds the targets."""
+        if len(paths) == 2 and all(path.is_file() for path in paths):
+            self.open_pair(*sorted(paths, key=lambda path: -path.stat().st_size))
+        else:
+            super().open_several(paths)
 
     def open_pair(self, inputs: Path, targets: Path) -> None:
         def read(progress: Progress) -> Dataset:

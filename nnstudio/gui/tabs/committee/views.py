@@ -45,7 +45,6 @@ class CommitteeViews(QWidget):
         self.heatmap = HeatmapView()
         self.overlaps, self.surfaces = (HeatmapView(square_cells=True) for _ in range(2))
         self.heatmap.labels = ("input", "unit")
-        self.overlaps.labels = ("teacher's (R) or student's (Q) unit", "student's unit")
         self.surfaces.labels = ("ξ₁", "ξ₂")
         self._weights = QStackedWidget()
         self._weights.addWidget(self.bars)
@@ -115,4 +114,6 @@ class CommitteeViews(QWidget):
             self.heatmap.show_panels(weight_panels(snapshot))
         self.outputs.show_plot(plots.outputs(snapshot))
         panels = overlap_panels(snapshot)
+        across = "teacher's (R) or student's (Q) unit" if len(panels) > 1 else "student's unit"
+        self.overlaps.labels = (across, "student's unit")
         self.overlaps.show_panels(panels, max(1, *(abs(panel.values).max() for panel in panels)))

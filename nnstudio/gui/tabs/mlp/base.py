@@ -12,9 +12,10 @@ from nnstudio.experiments.mlp.model import Model, output_count
 from nnstudio.experiments.mlp.settings import unusable
 from nnstudio.experiments.mlp.snapshot import Snapshot
 from nnstudio.files.json_files import load_model
-from nnstudio.gui.page import Page
+from nnstudio.gui.data_picker import invitation
+from nnstudio.gui.tabs.remedies import RemedyPage
 from nnstudio.gui.views.curves import CurveView
-from nnstudio.gui.widgets import Card, button, tip
+from nnstudio.gui.widgets import Card
 from nnstudio.runs.doctor import Finding, diagnose
 
 BUDGET = 30_000_000  # multiplications that one view may spend on a frame: about a millisecond
@@ -30,7 +31,7 @@ def _affordable_rows(snapshot: Snapshot) -> int:
     return min(max(BUDGET // snapshot.model.weight_count, 32), 6000)
 
 
-class NetworkPage(Page):
+class NetworkPage(RemedyPage):
     trains_network = True
     data: Dataset
 
@@ -42,9 +43,6 @@ class NetworkPage(Page):
         self.log_loss.toggled.connect(lambda: self.redraw())
         self.loss_card = Card("Loss", self.loss, self.log_loss)
         self.accuracy_card = Card("Accuracy", self.accuracy)
-        self.findings: list[Finding] = []  # of a run that has ended
-        self.remedy = button("", "", lambda: self.treat(self.findings[0]))
-        self.messages.add_button(self.remedy)
 
     def fixed(self) -> Mapping[str, tuple[Any, str]]:
         return unusable(self.data)
@@ -56,15 +54,14 @@ class NetworkPage(Page):
             view.show_plot(plot)
 
     def summarize(self, snapshot: Snapshot) -> tuple[str, bool]:
-        self.findings = []
-        self.remedy.hide()
+        self.offer_remedy([])
         if snapshot.stop == "no-data":
             return "Click on the plot to add points. Choose their class above it.", False
         most_rows = _affordable_rows(snapshot)
         report = snapshot.report(most_rows)
         self.show_report(snapshot, report)
         if not snapshot.epoch and not snapshot.stop:
-            return " ".join(("Press Train.", *snapshot.problem.data.notes)), False
+            return invitation(self), False
 
         form = "{accuracy:.1%} right" if snapshot.model.schema.classes else "R² {r2:.3f}"
         sides = [
@@ -79,10 +76,7 @@ class NetworkPage(Page):
         text = _ENDINGS.get(snapshot.stop or "", "") + ". ".join(sides) + "."
         if not snapshot.stop or not (findings := diagnose(snapshot, report)):
             return text, False
-        self.findings = findings
-        self.remedy.setText(findings[0].advice)
-        self.remedy.setToolTip(tip(self.explain(findings[0])))
-        self.remedy.setHidden(self.guided)
+        self.offer_remedy(findings)
         words = [] if snapshot.stop == "diverged" else [text]
         words += [finding.message for finding in findings[:2]]
         return " ".join(words + ["More in Explore > Doctor."] * (len(findings) > 2)), True
@@ -92,18 +86,6 @@ class NetworkPage(Page):
         assert self.frame
         snapshot = self.frame.snapshot
         return diagnose(snapshot, snapshot.report(_affordable_rows(snapshot)))
-
-    def explain(self, finding: Finding) -> str:
-        declared = self.settings.declarations()
-        changes = (f"{declared[name].label}: {value}" for name, value in finding.remedy.items())
-        return "\n".join(["Train again with", *changes])
-
-    def treat(self, finding: Finding) -> None:
-        """Train again with the remedy, keeping the old curves in view."""
-        self.timeline.pin()
-        self.choose(finding.remedy)
-        self.restart()
-        self.worker.play(True)
 
     def show_report(self, snapshot: Snapshot, report: dict[str, Any]) -> None:
         """Refresh the views that need scores."""

@@ -80,9 +80,9 @@ class MlpPage(NetworkPage):
         assert self.frame
         problem, model = snapshot.problem, snapshot.model
         self.axis_chooser.show_schema(model.schema)
-        key = (self.frame.generation, id(problem.preprocessing), self.axis_chooser.pair)
+        key = (self.frame.generation, id(problem.preprocessing), self.axis_chooser.axes)
         if not self._slice or key != self._slice_for:
-            self._slice, self._slice_for = Slice(problem, self.axis_chooser.pair), key
+            self._slice, self._slice_for = Slice(problem, self.axis_chooser.axes), key
         if (points_key := (self._slice, problem, theme.paper())) != self._points_for:
             self._points_for = points_key
             self._slice.draw_points(self.boundary, problem)

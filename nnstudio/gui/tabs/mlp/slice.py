@@ -1,16 +1,16 @@
 """Which plane through the data to draw, and the network's response on it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from nnstudio.arrays import Floats, Ints
+from nnstudio.arrays import Floats
 from nnstudio.data import plane
-from nnstudio.data.dataset import Dataset, Schema
+from nnstudio.data.dataset import Schema
+from nnstudio.experiments.mlp import planes
 from nnstudio.experiments.mlp.model import Model
 from nnstudio.experiments.mlp.problem import Problem
 from nnstudio.experiments.mlp.snapshot import thinned
@@ -21,7 +21,8 @@ from nnstudio.gui.views.network import NetworkView
 from nnstudio.gui.widgets import Choice
 
 MOST_POINTS = 1500
-Pair = tuple[int, int] | None  # two features; None for the principal components
+CLASSES, COMPONENTS = "Classes apart", "Components"
+Axes = tuple[int, int] | str  # two features, or one of those planes
 
 
 class AxisChooser(QWidget):
@@ -34,7 +35,8 @@ class AxisChooser(QWidget):
             Choice("Horizontal axis", help, 10),
             Choice("Vertical axis", help, 10),
         )
-        self._features: object = None
+        self._schema: Schema | None = None
+        self._planes: list[str] = []  # they come before the features
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         for box in (self.across, self.up):
@@ -43,45 +45,36 @@ class AxisChooser(QWidget):
         self.hide()
 
     def show_schema(self, schema: Schema) -> None:
-        if schema.features == self._features:
+        if schema == self._schema:
             return
-        self._features = schema.features
+        self._schema = schema
+        self._planes = [CLASSES, COMPONENTS] if schema.classes else [COMPONENTS]
         names = [feature.name for feature in schema.features]
         self.setVisible(len(names) > 2)
         self.across.clear()
-        self.across.addItems(["Components", *names])
-        self.across.setCurrentIndex(0 if len(names) > 2 else 1)
+        self.across.addItems([*self._planes, *names])
+        self.across.setCurrentIndex(0 if len(names) > 2 else len(self._planes))
         self.up.clear()
         self.up.addItems(names)
         self.up.setCurrentIndex(min(1, len(names) - 1))
         self.up.hide()
 
     def _choose(self) -> None:
-        if self.across.currentIndex() - 1 == self.up.currentIndex():
+        if self.across.currentIndex() - len(self._planes) == self.up.currentIndex():
             self.up.setCurrentIndex((self.up.currentIndex() + 1) % self.up.count())
-        self.up.setVisible(self.pair is not None)
+        self.up.setVisible(self.axes not in self._planes)
         self.changed.emit()
 
     @property
-    def pair(self) -> Pair:
-        across = self.across.currentIndex() - 1
-        return (across, self.up.currentIndex()) if across >= 0 else None
-
-
-def _against_target(diagonal: plane.Plane, data: Dataset, rows: Ints) -> plane.Plane:
-    """With only one feature, the vertical axis is free to show the target."""
-    return replace(
-        diagonal,
-        labels=(diagonal.labels[0], data.schema.targets[0]),
-        extent=plane.extent_around(np.column_stack([data.x[rows, 0], data.y[rows, 0]])),
-        lift=lambda points: diagonal.lift(points[:, [0, 0]]),
-    )
+    def axes(self) -> Axes:
+        across = self.across.currentIndex() - len(self._planes)
+        return (across, self.up.currentIndex()) if across >= 0 else self.across.currentText()
 
 
 class Slice:
     """One plane through one problem. It stays put while points are drawn and erased."""
 
-    def __init__(self, problem: Problem, pair: Pair) -> None:
+    def __init__(self, problem: Problem, axes: Axes) -> None:
         data, steps = problem.data, problem.preprocessing
         width = len(steps.input_names(data.schema))
         self._most = min(MOST_POINTS, max(50, 100_000 // width))
@@ -89,14 +82,16 @@ class Slice:
         schema = data.schema
         self._has_one_feature = len(schema.features) == 1
         self._ticks: list[Sequence[str]] = [(), ()]
-        if pair is None:
-            self.plane = plane.of_components(data, steps, rows)
-        else:
-            self.plane = plane.of_features(data, steps, rows, pair)
-            self._ticks = [schema.features[axis].categories or () for axis in pair]
         if self._has_one_feature:
-            self.plane = _against_target(self.plane, data, rows)
-            self._ticks[1] = schema.classes
+            self.plane = planes.against_target(data, steps, rows)
+            self._ticks = [schema.features[0].categories, schema.classes]
+        elif isinstance(axes, tuple):
+            self.plane = plane.of_features(data, steps, rows, axes)
+            self._ticks = [schema.features[axis].categories for axis in axes]
+        elif axes == CLASSES:
+            self.plane = planes.of_classes(data, steps, rows, thinned(problem.training, self._most))
+        else:
+            self.plane = plane.of_components(data, steps, rows)
         self._inputs = cache(self.plane.inputs)
         targets = data.y[rows, 0] if len(rows) else np.zeros(1)
         self._low, self._high = float(targets.min()), float(targets.max())

@@ -114,6 +114,8 @@ class LinePage(TwoClassPage):
             self._projection = self.frame.generation, Projection(snapshot)
         self._projection[1].draw(self.boundary, snapshot)
         self.accuracy.show_plot(snapshot.plots()[0])
+        for each in (self.example_button, self.change_button):
+            each.setEnabled(self.transport.isEnabled())  # a lesson may be holding the run
         self.arithmetic.setText("\n".join(explain(snapshot)) or HINT)
         model = snapshot.model
         names = [*input_names(model.schema), "bias"]
@@ -128,7 +130,7 @@ class LinePage(TwoClassPage):
         text = f"{rows - wrong:,} of {rows:,} right ({snapshot.accuracy:.1%}). {snapshot.verdict}"
         if len(snapshot.support):
             text += f" Its margin is {snapshot.kappa:.4g}."
-        if not snapshot.presented and not snapshot.stop:
+        if not (snapshot.presented or snapshot.stop or self.guided):
             drag = ", or drag the line by its square handles" * snapshot.data.schema.is_plane
             text += f" Press Train{drag}."
         return text, snapshot.stop == "max-phases" and wrong > 0
