@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+from PySide6.QtGui import QAction
+
 from nnstudio.data.drawing import Stroke
 from nnstudio.files.lessons import reading
 from nnstudio.files.lessons.reading import shipped
@@ -78,6 +80,32 @@ def test_the_page_does_not_give_away_a_prediction(student):
     assert "No line separates" not in student.page.messages.text
     student.predict("50")
     assert "No line separates" in student.page.messages.text
+
+
+def test_a_prediction_takes_the_keys_and_holds_the_pages_own_buttons(student, qtbot):
+    student.open(shipped()[0])
+    assert "Press Train" not in student.page.messages.text  # this step is to be done by hand
+    student.click(student.panel.next_button)
+    next(a for a in student.window.findChildren(QAction) if a.shortcut() == "F5").trigger()
+    student.settle()
+    assert student.page.frame.step == 0 and not student.page.change_button.isEnabled()
+    qtbot.keyClicks(student.window.focusWidget(), "-0.3\r")
+    assert student.panel.work.answer == -0.3 and student.page.change_button.isEnabled()
+    student.click(student.panel.next_button)
+    qtbot.keyClicks(student.window.focusWidget(), " \r")
+    assert student.panel.work.answer == "Negative"
+
+
+def test_a_new_value_after_the_end_is_a_new_try(student):
+    student.open(shipped()[5])
+    student.click(student.panel.next_button)
+    student.train()
+    student.click(student.page.transport.train_button)
+    assert student.page.frame.step == 1000
+    student.set(lr=10.0)
+    assert (student.page.frame.step, student.page.frame.steps) == (0, 500)
+    student.click(student.page.transport.train_button)
+    assert student.panel.work.done
 
 
 def test_a_step_asks_before_it_replaces_drawn_points(student, monkeypatch):

@@ -170,6 +170,9 @@ class LessonPanel(QFrame):
         self.back_button.setEnabled(self.index > 0)
         self.scroller.verticalScrollBar().setValue(0)
         self._show_work()
+        if self.answer_box and self.work.answer is None:
+            self._window.activateWindow()  # the tool of the step before may have had the keys
+            self.answer_box.setFocus()
         if not step.tasks:  # there is only something to read
             self._keep(Work(done=True))
 

@@ -1,6 +1,7 @@
 """Plain text with typeset formulas. The text is inserted as characters, never parsed as HTML."""
 
 import math
+import re
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QRectF, Qt, QUrl
@@ -25,6 +26,7 @@ from nnstudio.gui.views.formula import typeset
 
 _ENLARGED = {"inline": 1.25, "display": 1.35}  # the formulas' font looks small beside the text's
 _FIXED_HEIGHT = QTextBlockFormat.LineHeightTypes.FixedHeight.value
+_POINT = re.compile(r"(\(−?[\d.]+,) (?=−?[\d.]+\))")  # such as (1, 0), to keep on one line
 _WIDEST, _TALLEST = 150, 20  # times the size of the text
 
 
@@ -89,7 +91,7 @@ class ProseView(QTextEdit):
             (cursor.insertBlock if index else cursor.setBlockFormat)(block)
             for piece in pieces:
                 if piece.kind == "text":
-                    cursor.insertText(piece.content, QTextCharFormat())
+                    cursor.insertText(_POINT.sub("\\1\u00a0", piece.content), QTextCharFormat())
                 else:
                     cursor.insertImage(self._picture(piece, f"formula{cursor.position()}"))
         cursor.endEditBlock()

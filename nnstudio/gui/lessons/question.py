@@ -1,6 +1,7 @@
 """Where the student makes a prediction."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QRadioButton, QVBoxLayout, QWidget
 
 from nnstudio.files.lessons.lesson import Prediction, is_number
@@ -21,7 +22,6 @@ class AnswerBox(QWidget):
         self.number.setAccessibleName("Your prediction")
         self.commit_button = button("Predict", "A prediction cannot be changed", self._commit)
         self.number.textChanged.connect(self._offer_commit)
-        self.number.returnPressed.connect(self.commit_button.click)
 
         layout, row = QVBoxLayout(self), QHBoxLayout()
         layout.setContentsMargins(0, 0, 0, 0)
@@ -37,7 +37,14 @@ class AnswerBox(QWidget):
         row.addStretch()
         row.setSpacing(6)
         layout.addLayout(row)
+        self.setFocusProxy(self.choices[0] if self.choices else self.number)
         self._offer_commit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.commit_button.click()
+        else:
+            super().keyPressEvent(event)
 
     def _answer(self) -> str | float | None:
         if self.choices:

@@ -82,18 +82,15 @@ class Stage(QObject):
             self.show_tool()
 
     def show_tool(self) -> None:
-        """It lies over the views, and leaves the lesson in sight."""
         setup, views = self._start.setup, self.page.views
         if setup.tool not in TOOLS:
             return
         tool, is_first_time = open_tool(self.page, setup.tool), self.tool is None
         self.tool = tool
-        if not is_first_time:
-            return
-        title_bar = 2 * views.fontMetrics().height()
-        corner = views.mapToGlobal(QPoint(0, title_bar))
-        tool.setGeometry(QRect(corner, views.size()))
-        if isinstance(tool, WorksheetTool):
+        if is_first_time:  # it may have been opened before, where the lesson now is
+            corner = views.mapToGlobal(QPoint(0, 2 * views.fontMetrics().height()))
+            tool.setGeometry(QRect(corner, views.size()))
+        if is_first_time and isinstance(tool, WorksheetTool):
             tool.example.setMaximum(max(setup.example, tool.example.maximum()))
             tool.stage.setCurrentIndex(0)
             tool.selected = (1, 0, 0)
@@ -126,9 +123,22 @@ class Stage(QObject):
         self.deleteLater()
 
     def _choose(self, name: str, value: Any) -> None:
-        if not self._is_over:  # a field that loses the focus as it goes still reports its text
-            self.page.choose({name: value})
-            self._show_settings()
+        if self._is_over:  # a field that loses the focus as it goes still reports its text
+            return
+        page, before = self.page, self.page.settings
+        has_ended = page.current_frame and page.current_frame.stop
+        page.choose({name: value})
+        if has_ended and page.settings != before and name != page.experiment_type.length_setting:
+            self._try_again()
+        self._show_settings()
+
+    def _try_again(self) -> None:
+        """A new value after the end of a run is a new try, and every try starts alike."""
+        page, start, length = self.page, self._start, self.page.experiment_type.length_setting
+        if length and length not in start.setup.controls:  # it may have grown by Train more
+            page.choices = page.choices | {length: getattr(start.settings, length)}
+        if start.setup.weights is None:
+            page.reset()
 
     def _show_settings(self) -> None:
         self._shown = self.page.settings
@@ -148,8 +158,8 @@ class Stage(QObject):
             self._timer.start()
 
     def _look(self) -> None:
-        page, frame = self.page, self.page.frame
-        if self._is_over or not frame or frame.generation != page.worker.generation:
+        page, frame = self.page, self.page.current_frame
+        if self._is_over or not frame:
             return
         if page.settings is not self._shown:
             self._show_settings()
