@@ -1,5 +1,6 @@
 """Tables as people type or paste them give the right rows, or a message that names the cause."""
 
+import numpy as np
 import pytest
 
 from nnstudio.data.dataset import Schema
@@ -98,3 +99,9 @@ def test_a_table_of_words_alone_is_learned(nnstudio, tmp_path):
     rows = lines(lambda n: f"{'abc'[n % 3]},{'pq'[n % 2]},{'yes' if n % 6 else 'no'}")
     (tmp_path / "words.csv").write_text(rows)
     assert nnstudio("train", tmp_path / "words.csv")["train"]["accuracy"] == 1
+
+
+def test_a_category_seen_only_beside_a_gap_does_not_cost_the_other_answers():
+    table = parse_table("kind,size,y\np,1,0\nq,2,1\nrare,,0\np,3,1\n")
+    x = match_inputs(table, to_dataset(table).schema)
+    assert np.array_equal(x, [[0, 1], [1, 2], [np.nan, np.nan], [0, 3]], equal_nan=True)

@@ -36,8 +36,14 @@ def match_inputs(table: Table, schema: Schema) -> Floats:
         values, positions = column.categories(rows)
         known = _positions(feature)
         x[rows, place] = np.array([known.get(fold(value), -1) for value in values])[positions]
-        for row in np.flatnonzero(x[:, place] < 0)[:1]:
-            raise table.fault(row, index, _unknown(feature))
+    # Training never saw the rows with gaps, so only a complete row must have known categories.
+    complete = ~np.isnan(x).any(axis=1)
+    for place, (index, feature) in enumerate(zip(indices, schema.features, strict=True)):
+        if feature.categories:
+            unknown = x[:, place] < 0
+            for row in np.flatnonzero(unknown & complete)[:1]:
+                raise table.fault(row, index, _unknown(feature))
+            x[unknown, place] = np.nan
     return x
 
 
