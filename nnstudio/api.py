@@ -94,7 +94,8 @@ class Training:
 
     def __repr__(self) -> str:
         e = self.experiment
-        return f"<Training: {e.command}, {e.step_name} {e.step} of {e.steps}>"
+        note = ", diverged" if e.stop == "diverged" else ""
+        return f"<Training: {e.command}, {e.step_name} {e.step} of {e.steps}{note}>"
 
     @property
     def experiment(self) -> Experiment[Any]:
