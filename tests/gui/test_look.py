@@ -82,6 +82,17 @@ def test_numbers_far_from_zero_differ_and_have_room(qtbot):
     assert ruler.fixedWidth > axes.fontMetrics().horizontalAdvance(texts[0] + "00")
 
 
+def test_axes_are_drawn_afresh_when_the_window_grows(window, page, qtbot):
+    window.grab()
+    window.resize(1920, 1080)
+    qtbot.wait(1)
+    for axes in page.findChildren(Axes):
+        shown = axes.grab().toImage()
+        for item in axes.scene().items():
+            item.update()
+        assert axes.grab().toImage() == shown
+
+
 def test_a_logarithmic_axis_has_short_numbers():
     values = (2e-5, 1e-4, 0.001, 0.5, 1, 5000, 1e4, 1e12)
     texts = ["2·10⁻⁵", "10⁻⁴", "0.001", "0.5", "1", "5000", "10⁴", "10¹²"]

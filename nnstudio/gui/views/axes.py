@@ -72,6 +72,7 @@ class Axes(pg.PlotWidget):
             axis.setCacheMode(CACHED)
             axis.hide()  # until it has a label
         self.item.layout.setContentsMargins(0, 6, 16, 3)
+        self.item.getViewBox().sigResized.connect(self._drop_caches)
         self.apply_theme()
 
     def set_labels(self, x: str, y: str) -> None:
@@ -113,6 +114,13 @@ class Axes(pg.PlotWidget):
         longest = max(map(metrics.horizontalAdvance, texts), default=0)
         if axis.fixedWidth != (width := max(_DIGITS * digit, longest + 3 * digit)):
             axis.setWidth(width)
+
+    def _drop_caches(self) -> None:
+        """When a cached item grows, Qt may paint only the new part, beside the old picture."""
+        for item in self.scene().items():
+            if item.cacheMode() == CACHED:
+                item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+                item.setCacheMode(CACHED)
 
     def apply_theme(self) -> None:
         self.setBackground(theme.paper())

@@ -12,6 +12,7 @@ from nnstudio.gui import theme
 from nnstudio.gui.views.canvas import Canvas
 
 _GAP = 8
+_USUAL_WIDTH = 520  # in a wider view, as on a projector, the lines grow
 _typesetting = threading.Lock()  # ziamath reads its font through one shared buffer
 
 
@@ -40,7 +41,8 @@ class FormulaView(Canvas):
         size, ink = 1.1 * self.fontMetrics().height(), theme.ink().name()
         drawings = [QSvgRenderer(typeset(line, size, ink)) for line in self.lines]
         boxes = [drawing.viewBoxF() for drawing in drawings]
-        shrink = min(1, self.height() / (sum(box.height() + _GAP for box in boxes) or 1))
+        most = max(1, self.width() / _USUAL_WIDTH)
+        shrink = min(most, self.height() / (sum(box.height() + _GAP for box in boxes) or 1))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         top = _GAP / 2
         for line, drawing, box in zip(self.lines, drawings, boxes, strict=True):

@@ -52,7 +52,7 @@ class HeatmapView(Canvas):
         bar_width = 18 + self.fontMetrics().horizontalAdvance("-0.000")
         below, left = (line * bool(text) for text in self.labels)
         width, height = self.width() - bar_width - 4 - left, self.height() - 2 - below
-        boxes, titled = self._lay_out(width, height, line)
+        boxes, room = self._lay_out(width, height, line)
         self._boxes = [box.translated(left, 0) for box in boxes]
         self._paint_labels(painter, line)
         for panel, box in zip(self.panels, self._boxes, strict=True):
@@ -61,20 +61,17 @@ class HeatmapView(Canvas):
             painter.setPen(theme.rule())
             painter.drawRect(box)
             painter.setPen(theme.ink())
-            if titled:
-                self.write(
-                    painter,
-                    QRectF(box.x(), box.y() - line, box.width(), line),
-                    panel.title,
-                    _CENTRE,
-                )
+            if room:
+                over = QRectF(box.center().x() - room / 2, box.y() - line, room, line)
+                self.write(painter, over, panel.title, _CENTRE)
             self._paint_numbers(painter, panel.values, pixels, box)
         self._paint_bar(
             painter, QRectF(self.width() - bar_width, line, 12, self.height() - 1.5 * line)
         )
 
-    def _lay_out(self, width: float, height: float, line: int) -> tuple[list[QRectF], bool]:
-        """Use the number of columns that gives the largest panels. Small panels go untitled."""
+    def _lay_out(self, width: float, height: float, line: int) -> tuple[list[QRectF], float]:
+        """Use the number of columns that gives the largest panels. Return their boxes, and the
+        width that a title may take: none, if they are small."""
         count = len(self.panels)
         columns = max(
             range(1, count + 1), key=lambda c: min(width / c, height / math.ceil(count / c))
@@ -82,7 +79,9 @@ class HeatmapView(Canvas):
         if count <= 4 and not self._square_cells:
             columns = count
         across, down = width / columns, height / math.ceil(count / columns)
-        titled, gap = down > 3 * line, min(8, across / 6)
+        widest = max(self.fontMetrics().horizontalAdvance(panel.title) for panel in self.panels)
+        gap = min(8, across / 6)
+        titled = down > 3 * line and (count <= 9 or widest < across - gap)
         top = line if titled else gap
         boxes = []
         for index, panel in enumerate(self.panels):
@@ -94,7 +93,7 @@ class HeatmapView(Canvas):
                 box = QRectF(0, 0, cell * cells, cell * rows)
                 box.moveCenter(middle)
             boxes.append(QRectF(box.toRect()))
-        return boxes, titled
+        return boxes, titled * (across - gap)
 
     def _paint_labels(self, painter: QPainter, line: int) -> None:
         whole, (across, down) = reduce(QRectF.united, self._boxes), self.labels

@@ -115,10 +115,16 @@ class NetworkView(Canvas):
             for positive in (0, 1):
                 chosen = lines[(strengths == strength) & ((values > 0) == positive)]
                 if len(chosen):
-                    shade = theme.shade(positive, 0.3 + 0.7 * share if wide else share)
-                    painter.setPen(QPen(shade, 0.5 + 4 * share if wide else 0))
+                    painter.setPen(self._edge_pen(positive, share, wide))
                     painter.drawLines([QLineF(*line) for line in chosen.tolist()])
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+
+    def _edge_pen(self, colour: int, share: float, wide: bool) -> QPen:
+        if wide:
+            return QPen(theme.shade(colour, 0.3 + 0.7 * share), 0.5 + 4 * share)
+        if share > 0.5:
+            return QPen(theme.shade(colour, share), 1)
+        return QPen(theme.shade(colour, min(1, share * self.devicePixelRatioF())), 0)  # a hairline
 
     def _paint_names(self, painter: QPainter) -> None:
         sizes, line, align = self._sizes, self.fontMetrics().height(), Qt.AlignmentFlag
