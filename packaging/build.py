@@ -17,6 +17,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 WORK, DIST = ROOT / "build" / "frozen", ROOT / "dist"
+SOURCE = WORK / "source"
+LESSONS = SOURCE / "resources" / "lessons"
 WINDOWS, MACOS = sys.platform == "win32", sys.platform == "darwin"
 PYTHON = WORK / "env" / ("Scripts/python.exe" if WINDOWS else "bin/python")
 PYINSTALLER = "pyinstaller>=6.22,<7"
@@ -43,16 +45,15 @@ def install(lessons: list[Path]) -> None:
     """The wheel is made from a copy of the sources, which the added lessons join."""
     if WORK.exists():
         shutil.rmtree(WORK)
-    source = WORK / "source"
     for name in ("nnstudio", "resources"):
-        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / name, SOURCE / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, source)
+        shutil.copy(ROOT / name, SOURCE)
     for lesson in lessons:
-        shutil.copyfile(lesson, source / "resources" / "lessons" / lesson.name)
+        shutil.copyfile(lesson, LESSONS / lesson.name)
 
     venv.create(WORK / "env", with_pip=True)
-    python("-m", "pip", "wheel", "--quiet", "--no-deps", source)
+    python("-m", "pip", "wheel", "--quiet", "--no-deps", SOURCE)
     python("-m", "pip", "install", "--quiet", "--no-compile", *WORK.glob("*.whl"), PYINSTALLER)
 
 
@@ -69,6 +70,11 @@ def freeze() -> Path:
     return folder
 
 
+def _ownerless(member: tarfile.TarInfo) -> tarfile.TarInfo:
+    member.uid, member.gid, member.uname, member.gname = 0, 0, "", ""
+    return member
+
+
 def pack(folder: Path) -> Path:
     version = next(WORK.glob("*.whl")).name.split("-")[1]
     system = "macos" if MACOS else platform.system()
@@ -77,7 +83,7 @@ def pack(folder: Path) -> Path:
         return Path(shutil.make_archive(str(DIST / name), "zip", folder.parent, folder.name))
     path = DIST / f"{name}.tar.xz"
     with tarfile.open(path, "w:xz", preset=2) as archive:  # higher takes minutes more
-        archive.add(folder, folder.name)
+        archive.add(folder, folder.name, filter=_ownerless)
     return path
 
 
@@ -96,9 +102,10 @@ def main() -> None:
     try:
         print("Installing the wheel in a new environment", flush=True)
         install(lessons)
-        python(HERE / "check_lessons.py")
         print("Compiling the kernels", flush=True)
         python(HERE / "compile_kernels.py", WORK / "kernels")
+        print("Checking the lessons", flush=True)
+        python(HERE / "check_lessons.py", LESSONS)
         print("Freezing", flush=True)
         folder = freeze()
     except subprocess.CalledProcessError:

@@ -1,4 +1,7 @@
-"""Compile every kernel into FOLDER/FAMILY, for each family of CPUs that this one belongs to."""
+"""Compile every kernel for each family of CPUs that this one belongs to.
+
+They gather in the given folder, which then moves into the installed package.
+"""
 
 import multiprocessing
 import os
@@ -26,3 +29,4 @@ if __name__ == "__main__":
     spawn = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(mp_context=spawn, max_tasks_per_child=1) as pool:
         list(pool.map(compile_into, folders))
+    Path(sys.argv[1]).rename(targets.SHIPPED)

@@ -20,6 +20,9 @@ _UNUSED_FILES = re.compile(
     re.IGNORECASE,
 )
 
+# Parts of Windows itself. A copy from the build machine's PATH would be loaded in their place.
+_PART_OF_WINDOWS = re.compile(r"(api-ms-win-.*|icu(uc|in)?|ucrtbase)\.dll", re.IGNORECASE)
+
 # Every Linux desktop has its own C++ library, X11, fonts and graphics drivers, and copies from the
 # build machine would clash with them. Only these are taken: Python's, and those that Qt adds.
 _TAKEN_FROM_LINUX = re.compile(
@@ -36,7 +39,8 @@ def needed(files: list[Entry]) -> list[Entry]:
     def is_needed(place: str, source: str, kind: str) -> bool:
         if is_from_linux(source):
             return bool(_TAKEN_FROM_LINUX.match(place))
-        return not _UNUSED_FILES.search(Path(place).as_posix())
+        path = Path(place)
+        return not (_UNUSED_FILES.search(path.as_posix()) or _PART_OF_WINDOWS.fullmatch(path.name))
 
     return [entry for entry in files if is_needed(*entry)]
 

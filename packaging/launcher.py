@@ -2,8 +2,10 @@
 
 import os
 import sys
+from contextlib import suppress
+from pathlib import Path
 
-from platformdirs import user_cache_path
+from platformdirs import user_cache_path, user_documents_path
 
 from nnstudio.cli.main import main
 
@@ -14,5 +16,11 @@ for stream in ("stdout", "stderr"):
 
 # PyInstaller gives matplotlib a new folder at each launch, so it would list the fonts every time.
 os.environ["MPLCONFIGDIR"] = str(user_cache_path("nnstudio", appauthor=False) / "matplotlib")
+
+# A double-click starts in the program's folder, or in / on macOS. File dialogs must not open there.
+with suppress(OSError):
+    if len(sys.argv) == 1 and Path.cwd() in (Path(sys.executable).parent, Path("/")):
+        os.chdir(Path.home())
+        os.chdir(user_documents_path())  # if there is one
 
 sys.exit(main())

@@ -22,7 +22,7 @@ analysis = Analysis(
         "numba._devicearray",  # imported from C
     ],
     datas=[
-        (str(WORK / "kernels"), "nnstudio/engine/compiled"),
+        *collect_data_files("nnstudio.engine", subdir="compiled"),
         *collect_data_files("nnstudio_resources"),
         *collect_data_files("latex2mathml"),
         *collect_data_files("ziafont"),
