@@ -25,10 +25,12 @@ from nnstudio.runs.run import Run
 from nnstudio.settings import Seeded
 
 SUMMARY_SECONDS = 0.25
-WAITING = (
+LOADING = "Loading the engine…"
+COMPILING = (
     "Loading the engine. On the first launch it is compiled for this computer, which takes about"
     " half a minute. You can choose data and settings meanwhile."
 )
+PATIENCE_MILLISECONDS = 3000  # before the wait is explained
 
 
 class Page(QWidget):
@@ -130,7 +132,7 @@ class Page(QWidget):
         self._layout = PageLayout(self, self.sidebar, rows, tallest=views)
         self.show_data()
         self.restart()
-        self.messages.show_text(WAITING)
+        self.messages.show_text(LOADING)
 
     def replace_sidebar(self, widget: QWidget | None) -> None:
         """Show a widget, such as a lesson, in place of the settings. None brings them back."""
@@ -314,7 +316,12 @@ class Page(QWidget):
     def _wake(self) -> None:
         if not self.worker.isRunning() and not self.worker.isFinished():
             self.worker.start()
+            QTimer.singleShot(PATIENCE_MILLISECONDS, self, self._explain_the_wait)
         self._pacer.schedule()
+
+    def _explain_the_wait(self) -> None:
+        if self.messages.text == LOADING:
+            self.messages.show_text(COMPILING)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:

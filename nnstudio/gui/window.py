@@ -16,6 +16,7 @@ from nnstudio.gui.documents import ask_where_to_save
 from nnstudio.gui.exchange import Exchange
 from nnstudio.gui.explore import add_explore_menu
 from nnstudio.gui.lessons.menu import Lessons
+from nnstudio.gui.menu_keys import MenuKeys
 from nnstudio.gui.page import Page
 from nnstudio.gui.pages import Pages
 from nnstudio.gui.run_files import RunFiles
@@ -40,6 +41,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self.pages)
         self.run_files = RunFiles(self)
         self._add_menus(dark)
+        MenuKeys(self)
         self.statusBar().addWidget(hint := label(_HINT))
         hint.setIndent(4)
         self.pages.switched.connect(self.statusBar().clearMessage)

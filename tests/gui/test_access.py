@@ -3,11 +3,12 @@
 import re
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QAccessible, QAction
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
+    QApplication,
     QComboBox,
     QLineEdit,
     QMenu,
@@ -117,6 +118,24 @@ def test_a_key_does_only_what_its_button_may(window, page, qtbot):
     page.transport.seed_button.show()
     qtbot.keyClick(window, Key.Key_N, CONTROL)
     assert page.settings.seed == 1
+
+
+def test_a_field_cannot_take_the_keys_of_a_menu_but_for_paste(window, page, qtbot):
+    class Greedy(QLineEdit):
+        def event(self, event):
+            if event.type() == QEvent.Type.ShortcutOverride:
+                event.accept()
+                return True
+            return super().event(event)
+
+    activate(qtbot, window)
+    page.panel.addWidget(field := Greedy())
+    field.show()
+    field.setFocus()
+    QApplication.clipboard().setText("8 8")
+    for key in (Key.Key_T, Key.Key_V):
+        qtbot.keyClick(field, key, CONTROL)
+    assert page.timeline.isVisible() and field.text() == "8 8"
 
 
 def test_keys_draw_and_erase_points(window, page, qtbot):

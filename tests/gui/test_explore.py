@@ -37,7 +37,7 @@ def test_a_branch_keeps_the_old_curve_for_comparison(page, train, settle):
     new = train().curves[:, 1]
     assert np.array_equal(old[:300], new[:300]) and new[-1] > old[-1]
     tool = open_tool(page, "compare")
-    tool.which.setCurrentText("loss: training")
+    tool.which.setCurrentText("loss by epoch: training")
     tool.refresh()
     assert [series.y[-1] for series in tool.curves.plot.series] == [old[-1], new[-1]]
     assert differences(tool.gallery.pins) == {"Learning rate": [2, 0.5]}

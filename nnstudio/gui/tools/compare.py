@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout
 
+from nnstudio.files.report_sections import in_full
 from nnstudio.gui import theme
 from nnstudio.gui.page import Page
 from nnstudio.gui.timeline import Pin
@@ -27,15 +28,11 @@ def differences(pins: list[Pin]) -> dict[str, list[Any]]:
 def curves_of(pin: Pin) -> dict[str, Plot]:
     """Each labelled curve as a plot of its own, under a name that other runs give it too."""
     return {
-        f"{plot.y_label}: {series.label}": replace(plot, series=(series,))
+        f"{plot.y_label} by {plot.x_label}: {series.label}": replace(plot, series=(series,))
         for plot in pin.plots
         for series in plot.series
         if series.label
     }
-
-
-def _text(value: Any) -> str:
-    return (" ".join(map(str, value)) or "none") if isinstance(value, tuple) else str(value)
 
 
 class _Gallery(Canvas):
@@ -69,7 +66,7 @@ class CompareTool(Tool):
     def __init__(self, page: Page) -> None:
         super().__init__(page)
         self.curves, self.gallery, self.table = CurveView(), _Gallery(), QTableWidget()
-        self.which = Choice("Curve", "Which curve to overlay", 22)
+        self.which = Choice("Curve", "Which curve to overlay", 28)
         self.which.activated.connect(self.refresh)
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setTabKeyNavigation(False)
@@ -97,7 +94,7 @@ class CompareTool(Tool):
         self.table.setVerticalHeaderLabels(list(rows))
         for row, values in enumerate(rows.values()):
             for column, value in enumerate(values):
-                self.table.setItem(row, column, QTableWidgetItem(_text(value)))
+                self.table.setItem(row, column, QTableWidgetItem(in_full(value)))
 
     def _draw_curves(self, pins: list[Pin]) -> None:
         curves = [curves_of(pin) for pin in pins]

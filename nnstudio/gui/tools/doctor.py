@@ -40,5 +40,5 @@ class DoctorTool(Tool):
             remedy = button(finding.advice, page.explain(finding), partial(page.treat, finding))
             title = finding.code.replace("-", " ").capitalize()
             layout.addWidget(Card(title, label(finding.message, wrap=True), remedy))
-        layout.addStretch()
+        layout.addStretch(1 if findings else 0)
         self._scroll.setWidget(sheet)

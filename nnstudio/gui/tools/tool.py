@@ -5,7 +5,7 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.data.dataset import Dataset
-from nnstudio.gui.page import WAITING, Page
+from nnstudio.gui.page import COMPILING, Page
 from nnstudio.gui.widgets import label
 from nnstudio.gui.worker import Frame
 from nnstudio.runs.run import Run
@@ -22,7 +22,7 @@ class Tool(QWidget):
         corner = page.views.mapToGlobal(QPoint(0, _TITLE_BAR))
         self.setGeometry(QRect(corner, page.mapToGlobal(page.rect().bottomRight())))
         page.summarized.connect(self.refresh)
-        self.curtain = label(WAITING, wrap=True)  # until the page has a run to look at
+        self.curtain = label(COMPILING, wrap=True)  # until the page has a run to look at
         self.curtain.setParent(self)
         self.curtain.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.curtain.setAutoFillBackground(True)

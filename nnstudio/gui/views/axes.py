@@ -29,6 +29,7 @@ class _Axis(pg.AxisItem):
 
     def tickStrings(self, values: Sequence[float], scale: float, gap: float) -> Any:
         """Far from zero, pyqtgraph would round all of them to the same six digits."""
+        gap = max(gap, 1) if self.counts else gap
         if self.logMode or (largest := max(map(abs, values), default=0)) < 1e5 * gap:
             return super().tickStrings(values, scale, gap)
         return [f"{value:.{math.ceil(math.log10(largest / gap)) + 2}g}" for value in values]

@@ -24,6 +24,7 @@ from nnstudio.plots import GREY
 _STRENGTH = 0.5  # the field is paler than the points on it
 _MOST_OUTLINED = 6  # with more classes, colour alone shows the borders
 _DRAG_PIXELS = 14  # between points drawn in one drag
+_KEYS = "Arrows point, Space draws, Delete erases, Shift+arrows drag"
 
 
 def class_pixels(outputs: Floats, strength: float = _STRENGTH) -> tuple[Array, list[Floats]]:
@@ -91,7 +92,7 @@ class BoundaryView(QWidget):
         self._drawable, self.note = False, ""  # the note ends the legend
         self.axes.viewport().installEventFilter(self)
         stack(self, self.legend, self.axes)
-        self.pointer = KeyPointer(self, self.axes.viewport())
+        self.pointer = KeyPointer(self, self.axes.viewport(), _KEYS)
         self.set_drawable(False)
 
     def show_plane(self, extent: Extent, labels: tuple[str, str]) -> None:

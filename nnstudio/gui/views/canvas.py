@@ -18,7 +18,7 @@ class Canvas(QWidget):
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.mouse: QPointF | None = None
-        self.pointer = KeyPointer(self, self)
+        self.pointer = KeyPointer(self, self, "Arrows point, Space clicks")
 
     def paint(self, painter: QPainter) -> None:
         raise NotImplementedError

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from nnstudio.gui import theme
 
-HELP = "Arrows point, Space clicks, Delete right-clicks, Shift drags"
 STEP, FINE_STEP = 10, 2  # pixels, without and with Ctrl
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
@@ -31,9 +30,9 @@ class KeyPointer(QWidget):
     The view hands it the keys for which it has no use of its own.
     """
 
-    def __init__(self, view: QWidget, surface: QWidget) -> None:
+    def __init__(self, view: QWidget, surface: QWidget, help: str) -> None:
         super().__init__(view)
-        self._view, self._surface, self.help = view, surface, HELP
+        self._view, self._surface, self.help = view, surface, help
         self.at: QPointF | None = None  # on the surface; None until the first key
         self._held = Button.NoButton
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
