@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from nnstudio.gui import theme
 from nnstudio.gui.widgets import tip
 
-_WARNING = 5  # vermilion, in plots.COLOURS
+_WARNING = theme.VERMILION
 
 
 class MessageBar(QWidget):

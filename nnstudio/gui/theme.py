@@ -11,6 +11,7 @@ from nnstudio.arrays import Array, Floats
 from nnstudio.plots import colour
 
 Role = QPalette.ColorRole
+BLUE, ORANGE, GREEN, VERMILION = 0, 1, 2, 5  # in plots.COLOURS
 
 _COLOURS = {  # role: light, dark
     Role.Window: ("#f1f2f4", "#26292e"),
@@ -100,7 +101,7 @@ def levels(values: Floats, count: int) -> Array:
 
 def signed_pixels(values: Floats, strength: float = 1) -> Array:
     """Blue at −1, the background at 0 and orange at +1."""
-    blue, orange = blends([0, 1], strength)
+    blue, orange = blends([BLUE, ORANGE], strength)
     return np.concatenate([blue[::-1], orange]).take(levels(values * 0.5 + 0.5, 256))
 
 

@@ -2,8 +2,9 @@
 
 import re
 
+import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QAccessible, QAction
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -21,7 +22,9 @@ from PySide6.QtWidgets import (
 from nnstudio.gui.explore import open_tool
 from nnstudio.gui.tabs import PAGES
 from nnstudio.gui.tools import TOOLS
+from nnstudio.gui.views.board import GalleryView
 from nnstudio.gui.views.canvas import Canvas
+from nnstudio.gui.views.line import LineView, Marks
 
 Key = Qt.Key
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
@@ -151,6 +154,27 @@ def test_keys_draw_and_erase_points(window, page, qtbot):
     assert len(page.data) > 6
     page.transport.train_button.setFocus()
     assert view.pointer.isHidden()
+
+
+def test_keys_move_a_line_that_cannot_be_drawn_on(qtbot):
+    qtbot.addWidget(view := LineView())
+    view.show()
+    view.show_plane((-1, 1, -1, 1), ("x", "y"))
+    view.show_marks(Marks(np.array([0.0, 1, 0]), movable=True))
+    assert view.focusPolicy() == Qt.FocusPolicy.TabFocus
+    view.grab()
+    view.pointer.at = QPointF(*view.overlay.handles().mean(axis=0))
+    with qtbot.waitSignal(view.dragged) as dragged:
+        qtbot.keyClick(view, Key.Key_Up, SHIFT)
+    across, up, bias = dragged.args[0]
+    assert abs(across) < 1e-9 and -bias / up > 0
+
+
+def test_keys_scroll_the_boards(qtbot):
+    qtbot.addWidget(gallery := GalleryView())
+    gallery.show_boards(range(500), lambda _: ("", ""))
+    qtbot.keyClick(gallery, Key.Key_PageDown)
+    assert min(gallery.tiles()) > 0
 
 
 def test_keys_read_a_weight_aloud(page, qtbot):

@@ -12,8 +12,7 @@ from nnstudio.gui import theme
 from nnstudio.gui.views.canvas import Canvas
 
 _CENTRE = Qt.AlignmentFlag.AlignHCenter
-_SHADES = {X: 1, O: 0}  # orange for +1 and blue for −1, as in the heatmaps
-_GREEN = 2
+_SHADES = {X: theme.ORANGE, O: theme.BLUE}  # +1 and −1, as in the heatmaps
 
 
 def square_box(box: QRectF, square: int) -> QRectF:
@@ -69,7 +68,7 @@ class BoardView(Canvas):
 
     def paint(self, painter: QPainter) -> None:
         if self.favourite is not None:
-            painter.fillRect(square_box(self.box, self.favourite), theme.shade(_GREEN, 0.25))
+            painter.fillRect(square_box(self.box, self.favourite), theme.shade(theme.GREEN, 0.25))
         paint_board(painter, self.box, self.board)
         painter.setPen(theme.ink())
         for square, note in self.notes.items():
@@ -144,6 +143,9 @@ class GalleryView(Canvas):
 
     def paint(self, painter: QPainter) -> None:
         line = self.fontMetrics().height()
+        if not len(self.boards):
+            painter.setPen(theme.faint())
+            self.write(painter, QRectF(self.rect()), "No boards to show", _CENTRE)
         for index, tile in self.tiles().items():
             side = int(min(tile.width() - 16, tile.height() - 2 * line - 10))
             box = QRectF(int(tile.center().x() - side / 2), int(tile.y()) + 4, side, side)
@@ -162,6 +164,12 @@ class GalleryView(Canvas):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (index := self._index_at(event.position())) is not None:
             self.clicked.emit(self.boards[index])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            self.scroll_bar.event(event)
+        else:
+            super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.scroll_bar.event(event)

@@ -156,9 +156,17 @@ class BoundaryView(QWidget):
         self._drawable = drawable
         cursor = Qt.CursorShape.CrossCursor if drawable else Qt.CursorShape.ArrowCursor
         self.axes.viewport().setCursor(cursor)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if drawable else Qt.FocusPolicy.NoFocus)
+        self.offer_keys()
         menus = Qt.ContextMenuPolicy  # the right button erases
         self.setContextMenuPolicy(menus.PreventContextMenu if drawable else menus.NoContextMenu)
+
+    def takes_keys(self) -> bool:
+        """Whether there is anything for a pointer to do."""
+        return self._drawable
+
+    def offer_keys(self) -> None:
+        policies = Qt.FocusPolicy
+        self.setFocusPolicy(policies.TabFocus if self.takes_keys() else policies.NoFocus)
 
     def pixel_size(self) -> tuple[float, float]:
         return self.axes.item.getViewBox().viewPixelSize()

@@ -13,7 +13,7 @@ from nnstudio.gui.views.canvas import Canvas
 
 Cell = tuple[int, int]  # the true class and the predicted one
 _SCORES = {"precision": "prec.", "recall": "recall", "f1": "F1"}
-_RIGHT, _WRONG = 2, 5  # green and vermilion, in plots.COLOURS
+_RIGHT, _WRONG = theme.GREEN, theme.VERMILION
 _SMALLEST_FONT = 0.75
 _CENTRE, _END = Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
 

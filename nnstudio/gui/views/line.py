@@ -17,7 +17,7 @@ from nnstudio.plots import GREY
 
 _REACH = 7  # pixels within which the mouse takes hold of the line
 _HANDLE, _ARROW, _SHORTEST = 4.5, 55, 50  # pixels
-_CHOSEN, _SUPPORT = 5, 2  # in plots.COLOURS
+_CHOSEN, _SUPPORT = theme.VERMILION, theme.GREEN
 
 
 def _no_points() -> Floats:
@@ -156,6 +156,7 @@ class LineView(BoundaryView):
     def show_marks(self, marks: Marks) -> None:
         self.overlay.marks = marks
         self.overlay.update()
+        self.offer_keys()
         named = {
             ("last example", _CHOSEN, "ring"): len(marks.chosen),
             ("support vector", _SUPPORT, "ring"): len(marks.support),
@@ -164,6 +165,9 @@ class LineView(BoundaryView):
         }
         classes = [entry for entry in self.legend.entries if entry not in named]
         self.legend.show_entries(classes + [entry for entry, shown in named.items() if shown])
+
+    def takes_keys(self) -> bool:
+        return super().takes_keys() or bool(self.overlay and self.overlay.marks.movable)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent) and self.overlay and self.overlay.marks.movable:

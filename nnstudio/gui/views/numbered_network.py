@@ -9,7 +9,7 @@ from nnstudio.arrays import Floats
 from nnstudio.gui import theme
 from nnstudio.gui.views.network import NetworkView
 
-_ACTIVE = 2  # green, in plots.COLOURS
+_ACTIVE = theme.GREEN
 
 
 class NumberedNetworkView(NetworkView):

@@ -8,7 +8,7 @@ from nnstudio.data.plane import Extent
 from nnstudio.gui import theme
 from nnstudio.gui.views.boundary import BoundaryView
 
-_PATH = 5  # vermilion, in plots.COLOURS
+_PATH = theme.VERMILION
 _CONTOURS = 7
 
 

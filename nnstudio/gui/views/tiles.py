@@ -12,7 +12,7 @@ from nnstudio.gui import theme
 from nnstudio.gui.views.canvas import Canvas
 from nnstudio.gui.views.curves import polygon
 
-GOOD, BAD = 2, 5  # green and vermilion, in plots.COLOURS
+GOOD, BAD = theme.GREEN, theme.VERMILION
 _CENTRE, _RIGHT = Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
 
 
