@@ -7,7 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path, user_documents_path
 
-from nnstudio.cli.main import main
+from nnstudio.cli.main import COMMANDS, main
 
 # A window program on Windows has no streams, unless its caller redirects them.
 for stream in ("stdout", "stderr"):
@@ -22,5 +22,9 @@ with suppress(OSError):
     if len(sys.argv) == 1 and Path.cwd() in (Path(sys.executable).parent, Path("/")):
         os.chdir(Path.home())
         os.chdir(user_documents_path())  # if there is one
+
+# A file that is dropped on the program, or opened with it, arrives with no command.
+if len(sys.argv) == 2 and sys.argv[1] not in COMMANDS and Path(sys.argv[1]).is_file():
+    sys.argv.insert(1, "gui")
 
 sys.exit(main())

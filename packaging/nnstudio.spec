@@ -47,7 +47,9 @@ def program(name, console):
     looks = {} if sys.platform == "linux" else {"icon": icon}
     if sys.platform == "win32":
         looks["version"] = branding.windows_version()
-    return EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console, **looks)
+    utf8 = [("X utf8", None, "OPTION")]  # or Windows turns λ into ? in redirected output
+    parts = modules, analysis.scripts, utf8
+    return EXE(*parts, exclude_binaries=True, name=name, console=console, **looks)
 
 
 # Windows decides from a program's file whether it gets a console, so there it takes two.

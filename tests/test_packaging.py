@@ -62,23 +62,35 @@ def test_what_belongs_to_the_system_is_left_to_it(place, folder, is_shipped):
     )
 
 
-@pytest.mark.parametrize(
-    ("start", "arguments", "end"),
-    [
-        ("program", [], "home/Documents"),
-        ("program", ["inspect", "table.csv"], "program"),
-        ("course", [], "course"),
-    ],
-)
-def test_only_a_double_click_moves_to_the_documents(start, arguments, end, tmp_path, monkeypatch):
-    for name in ("program", "course", "home/Documents"):
-        (tmp_path / name).mkdir(parents=True)
-    monkeypatch.setattr("platformdirs.user_documents_path", lambda: tmp_path / "home/Documents")
+@pytest.fixture
+def launch(tmp_path, monkeypatch):
+    """Start the launcher in a folder. Return where the program then is, and its arguments."""
+    for name in ("program", "course", "documents"):
+        (tmp_path / name).mkdir()
+    monkeypatch.setattr("platformdirs.user_documents_path", lambda: tmp_path / "documents")
     monkeypatch.setattr("nnstudio.cli.main.main", lambda: 0)
     monkeypatch.setattr(os, "environ", dict(os.environ))
     monkeypatch.setattr(sys, "executable", str(tmp_path / "program" / "nnstudio"))
-    monkeypatch.setattr(sys, "argv", ["nnstudio", *arguments])
-    monkeypatch.chdir(tmp_path / start)
-    with pytest.raises(SystemExit):
-        script("launcher")
-    assert Path.cwd() == tmp_path / end
+
+    def start(folder, *arguments):
+        monkeypatch.setattr(sys, "argv", ["nnstudio", *arguments])
+        monkeypatch.chdir(tmp_path / folder)
+        with pytest.raises(SystemExit):
+            script("launcher")
+        return Path.cwd().name, *sys.argv[1:]
+
+    return start
+
+
+def test_only_a_double_click_moves_to_the_documents(launch):
+    assert launch("program") == ("documents",)
+    assert launch("program", "inspect", "a.csv") == ("program", "inspect", "a.csv")
+    assert launch("course") == ("course",)
+
+
+def test_a_file_alone_opens_in_the_window(launch, tmp_path):
+    for name in ("moons.toml", "xor"):
+        (tmp_path / "course" / name).touch()
+    assert launch("course", "moons.toml") == ("course", "gui", "moons.toml")
+    assert launch("course", "xor") == ("course", "xor")
+    assert launch("course", "trian") == ("course", "trian")
