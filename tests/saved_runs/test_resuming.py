@@ -196,5 +196,13 @@ def test_a_sample_of_each_version_opens_whole_and_goes_on(sample):
     assert_contains(strict(training.go_on().experiment.report()), known["ended"])
 
 
+@pytest.mark.parametrize("name", ["sweep", "xor-benchmark"])
+def test_a_sample_sweep_of_each_version_opens_whole(nnstudio, name):
+    for version in SAMPLES.glob("v*"):
+        sample = version / "sweeps" / f"{name}.nnrun"
+        known = json.loads(sample.with_suffix(".json").read_text())
+        assert_contains(nnstudio("run", sample), known)
+
+
 def test_there_is_a_sample_of_each_experiment_in_this_version():
     assert {path.stem for path in SAMPLES.glob(f"v{FORMAT_VERSION}/*.nnrun")} == set(KINDS)

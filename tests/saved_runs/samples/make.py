@@ -1,6 +1,7 @@
 """Write the samples of the current format version. Samples that exist are left alone."""
 
 import json
+import subprocess
 import sys
 from pathlib import Path
 
@@ -9,6 +10,10 @@ from nnstudio.files.archives import FORMAT_VERSION
 from nnstudio.files.json_files import strict
 
 HERE = Path(__file__).resolve().parent
+SWEEPS = [
+    "sweep moons --size 40 --epochs 3 --vary lr=0.1,1e12 --seeds 2",
+    "xor-benchmark --hidden 2 4 --lr 5 --epochs 900 --trials 3",
+]
 
 if __name__ == "__main__":
     sys.path.insert(0, str(HERE.parents[1]))
@@ -25,3 +30,10 @@ if __name__ == "__main__":
             known["saved"] = experiment.report()
             known["ended"] = training.go_on().experiment.report()
             path.with_suffix(".json").write_text(json.dumps(strict(known)) + "\n")
+
+    for line in SWEEPS:
+        path = HERE / f"v{FORMAT_VERSION}" / "sweeps" / f"{line.split()[0]}.nnrun"
+        if not path.exists():
+            command = [sys.executable, "-m", "nnstudio", *line.split(), "--save-run", path]
+            rows = json.loads(subprocess.check_output([*command, "--json"]))["rows"]
+            path.with_suffix(".json").write_text(json.dumps({"rows": rows}) + "\n")
