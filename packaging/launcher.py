@@ -24,7 +24,8 @@ with suppress(OSError):
         os.chdir(user_documents_path())  # if there is one
 
 # A file that is dropped on the program, or opened with it, arrives with no command.
-if len(sys.argv) == 2 and sys.argv[1] not in COMMANDS and Path(sys.argv[1]).is_file():
-    sys.argv.insert(1, "gui")
+with suppress(OSError):
+    if len(sys.argv) == 2 and sys.argv[1] not in COMMANDS and Path(sys.argv[1]).is_file():
+        sys.argv.insert(1, "gui")
 
 sys.exit(main())
