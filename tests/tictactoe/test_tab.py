@@ -39,6 +39,7 @@ def train(qtbot, page):
 
 def pick(choice, text):
     choice.setCurrentText(text)
+    choice.textActivated.emit(text)
     choice.activated.emit(choice.currentIndex())
 
 
@@ -47,7 +48,8 @@ def click(qtbot, view, box, button=Qt.MouseButton.LeftButton):
 
 
 def test_it_learns_and_judges_the_board_that_is_clicked(qtbot, window, page):
-    assert page.has_learned(train(qtbot, page))
+    snapshot = train(qtbot, page)
+    assert page.has_learned(snapshot) and min(snapshot.report()["validation"]["recall"].values())
     view = page.game.squares
     for square in (0, 1, 2):
         click(qtbot, view, square_box(view.box, square))
@@ -61,6 +63,17 @@ def test_it_learns_and_judges_the_board_that_is_clicked(qtbot, window, page):
     assert this_board[0].min() > this_board[1:].mean()
     assert len(page.units.panels) == 96
     assert window.minimumSizeHint().width() <= 1366 and window.minimumSizeHint().height() <= 728
+
+
+def test_the_preset_shown_is_the_one_in_use(qtbot, page):
+    for change, name in [
+        ({"mode": "binary"}, "draws"),
+        ({"lr": 0.5}, ""),
+        ({"lr": 0.02, "one_hot": False, "weight_decay": 0.0003}, "modern"),
+    ]:
+        page.choose(change)
+        settle(qtbot, page, lambda frame: frame.settings == page.settings)
+        assert page.preset.currentText() == name
 
 
 def test_a_recipe_is_shown_up_and_a_cell_lists_its_boards(qtbot, page):

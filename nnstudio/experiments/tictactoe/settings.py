@@ -55,3 +55,13 @@ PRESET_HELP = (
     " draws: modern with one-hot squares, which also learns draws. The two recipes are classic"
     " networks that stop too early to beat the baseline."
 )
+
+
+def preset_of(settings: TicTacToeSettings) -> str:
+    """The name of the preset that these settings are, but for seed, length and a free choice of
+    mode. It is empty if there is none."""
+    for name, values in PRESETS.items():
+        free = {"seed", "epochs"} | ({"mode"} - values.keys())
+        if settings.differences(TicTacToeSettings(**values)).keys() <= free:
+            return name
+    return ""

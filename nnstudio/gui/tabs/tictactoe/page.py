@@ -13,7 +13,7 @@ from nnstudio.experiments.mlp.model import Model, output_count
 from nnstudio.experiments.mlp.snapshot import Snapshot, thinned
 from nnstudio.experiments.tictactoe import analysis
 from nnstudio.experiments.tictactoe.experiment import TicTacToeExperiment, data_for
-from nnstudio.experiments.tictactoe.settings import PRESET_HELP, PRESETS
+from nnstudio.experiments.tictactoe.settings import PRESET_HELP, PRESETS, preset_of
 from nnstudio.files.json_files import load_model
 from nnstudio.gui.deck import Deck
 from nnstudio.gui.form import add_row, form_layout
@@ -44,8 +44,11 @@ class TicTacToePage(NetworkPage):
         super().__init__(rules.dataset("multi"), skip=["extras"])
         self.preset = Choice("Preset", PRESET_HELP)
         self.preset.addItems(list(PRESETS))
-        self.preset.setCurrentText("modern")
-        self.preset.activated.connect(self._use_preset)
+        self.preset.setPlaceholderText("Your own")
+        self.preset.textActivated.connect(self._use_preset)
+        self._base = (
+            "draws"  # the preset under the user's choices; this one finds all three classes
+        )
         preset_row = QWidget()
         add_row(form_layout(preset_row), "Preset", self.preset)
         self.form.move_to_top("mode")
@@ -73,11 +76,11 @@ class TicTacToePage(NetworkPage):
         self.arrange(above((top, 6), (bottom, 5)), preset_row)
 
     def defaults(self) -> dict[str, Any]:
-        return PRESETS[self.preset.currentText()]
+        return PRESETS[self._base]
 
-    def _use_preset(self) -> None:
+    def _use_preset(self, name: str) -> None:
         """A preset replaces every choice but the seed and, unless it has its own, the mode."""
-        self.choices = {"seed": self.settings.seed}
+        self._base, self.choices = name, {"seed": self.settings.seed}
         if "mode" not in self.defaults():
             self.choices["mode"] = self.settings.mode
         self.restart()
@@ -100,6 +103,7 @@ class TicTacToePage(NetworkPage):
 
     def draw(self, snapshot: Any) -> None:
         super().draw(snapshot)
+        self.preset.setCurrentIndex(self.preset.findText(preset_of(self.settings)))
         with np.errstate(all="ignore"):  # a diverging network overflows
             self.game.show_model(snapshot.model, snapshot.settings.mode)
             self._show_units(snapshot.model)
