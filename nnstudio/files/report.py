@@ -95,7 +95,7 @@ def _markup(part: Part) -> str:
     if isinstance(part, Figure):
         source = "data:image/png;base64," + base64.b64encode(part.png).decode()
         width = int.from_bytes(part.png[16:20], "big") // PNG_SCALE  # from the PNG's header
-        return f'<img alt="{html.escape(part.title)}" width="{width}" src="{source}">'
+        return f'<img alt="{html.escape(part.title)}" style="width: {width}px" src="{source}">'
     if isinstance(part, Grid):
         return _table(part)
     return _tag("pre", part.text) if isinstance(part, Code) else _tag("p", part)

@@ -76,8 +76,11 @@ def _metrics(run: Run) -> Iterator[Grid]:
         results = _without_spreads(results)
     sides = {_name(side): scores for side in _SIDES if (scores := results.pop(side, None))}
     if sides:
-        yield from _scores(sides)
+        yield _overall(sides)
     yield from _grids("", results)
+    for side, scores in sides.items():
+        if "confusion" in scores:
+            yield _by_class(side, scores)
 
 
 def _without_spreads(value: Any) -> Any:
@@ -86,22 +89,24 @@ def _without_spreads(value: Any) -> Any:
     return [_without_spreads(each) for each in value] if isinstance(value, list) else value
 
 
-def _scores(sides: Mapping[str, Mapping[str, Any]]) -> Iterator[Grid]:
+def _overall(sides: Mapping[str, Mapping[str, Any]]) -> Grid:
     """A network's scores on the training rows beside those on the validation rows."""
     first = next(iter(sides.values()))
     single = [key for key, value in first.items() if isinstance(value, int | float)]
-    yield Grid("", ["", *sides], [[_name(k), *(s[k] for s in sides.values())] for k in single])
-    for side, scores in sides.items():
-        if classes := list(scores.get("recall", ())):
-            rows = [
-                [name, *counts, *(scores[key][name] for key in _CLASS_SCORES)]
-                for name, counts in zip(classes, scores["confusion"], strict=True)
-            ]
-            rows.append(["macro average", *[""] * len(classes), *scores["macro"].values()])
-            header = ["true ↓, predicted →", *classes, *map(_name, _CLASS_SCORES)]
-            if len(header) > MOST_COLUMNS:  # no room for the counts
-                header, *rows = ([row[0], *row[-3:]] for row in (["class", *header[1:]], *rows))
-            yield Grid(f"{side.capitalize()} rows, by class", header, rows)
+    return Grid("", ["", *sides], [[_name(k), *(s[k] for s in sides.values())] for k in single])
+
+
+def _by_class(side: str, scores: Mapping[str, Any]) -> Grid:
+    """With the confusion matrix, if there is room for it."""
+    classes = list(scores["recall"])
+    shown = len(classes) if len(classes) + len(_CLASS_SCORES) < MOST_COLUMNS else 0
+    rows = [
+        [name, *counts[:shown], *(scores[key][name] for key in _CLASS_SCORES)]
+        for name, counts in zip(classes, scores["confusion"], strict=True)
+    ]
+    rows.append(["macro average", *[""] * shown, *scores["macro"].values()])
+    header = ["true ↓, predicted →" * bool(shown), *classes[:shown], *map(_name, _CLASS_SCORES)]
+    return Grid(f"{side.capitalize()} rows, by class", header, rows)
 
 
 def _grids(caption: str, results: Mapping[str, Any]) -> Iterator[Grid]:

@@ -40,12 +40,11 @@ def invitation(page: Page) -> str:
     data = page.data
     if page.guided:
         return ""
-    if data is None or not data.notes:
+    if data is None:
         return "Press Train."
-    targets = data.schema.targets
-    goal = targets[0] if len(targets) == 1 else f"{len(targets):,} targets"
-    gaps = f" Rows left out for their gaps: {data.dropped_rows:,}." * bool(data.dropped_rows)
-    return f"Press Train to predict {goal}.{gaps}"
+    goal = [note for note in data.notes if note.startswith("Predicting")]  # Columns… has the rest
+    gaps = [f"Rows left out for their gaps: {data.dropped_rows:,}."] * bool(data.dropped_rows)
+    return " ".join(["Press Train.", *goal, *gaps])
 
 
 def ask_for_table(parent: QWidget) -> Path | None:

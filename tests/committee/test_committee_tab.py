@@ -106,6 +106,7 @@ def test_the_courses_files_keep_the_preset_and_a_remedy_is_one_click(qtbot, page
     failed = finish()
     assert (failed.settings.p, failed.settings.q, failed.problem.n) == (2000, 100, 50)
     assert page.messages.is_warning and page.remedy.isVisible()
+    assert page.messages.text.startswith(f"E = {failed.mean_errors[0]:.3g}. E_gen = ")
     cured = finish(page.remedy)
     assert cured.mean_errors[1] < cured.baseline / 10 and not page.remedy.isVisible()
 

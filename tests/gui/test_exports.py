@@ -18,10 +18,12 @@ from PySide6.QtWidgets import QApplication
 from nnstudio.data import builtin
 from nnstudio.files.curves import plotted_sheet
 from nnstudio.files.json_files import strict
-from nnstudio.files.report import Section
+from nnstudio.files.report import Figure, Section
 from nnstudio.gui import exports, theme
 from nnstudio.gui.overlay_dialog import OverlayDialog
+from nnstudio.gui.pinned import pinned_section
 from nnstudio.gui.tabs import PAGES
+from nnstudio.gui.timeline import Pin
 from nnstudio.gui.transport import FLAT_OUT
 from nnstudio.plots import Plot, Series
 
@@ -163,7 +165,18 @@ def test_a_report_compares_with_pinned_runs(window, qtbot, tmp_path):
     steps(qtbot, page, 2)
     report = Document(written(qtbot, exports.save_report, page, tmp_path / "r.html"))
     assert "Run 1|Now|Hidden layers|4|3 2" in "|".join(filter(str.strip, report.texts))
-    assert {"loss: training", "accuracy: training"} <= report.images.keys()
+    assert "loss by epoch: training" in report.images
+
+
+def test_a_curve_that_pinned_runs_have_alike_gets_no_figure():
+    def pin(name, y):
+        x = np.arange(2)
+        curves = Series("same", x, x), Series("other", x, np.array(y))
+        return Pin(name, {"Rate": y[0]}, [Plot("epoch", "E", curves)], None)
+
+    parts = pinned_section([pin("Run 1", [1, 2]), pin("Now", [3, 4])]).parts
+    (figure,) = (part for part in parts if isinstance(part, Figure))
+    assert "other" in figure.title
 
 
 def test_suggested_names_keep_pieces_of_work_apart(window, monkeypatch):

@@ -75,8 +75,8 @@ def test_a_likelier_target_is_one_click_away(window, bring, qtbot):
     qtbot.waitUntil(lambda: dialog.headline.text() == "To predict: species")
     assert not dialog.other_button.isVisible()
     dialog.use_button.click()
-    expected = "Press Train to predict species. Rows left out for their gaps: 1."
-    qtbot.waitUntil(lambda: window.page.messages.text == expected)
+    qtbot.waitUntil(lambda: window.page.messages.text.startswith("Press Train. Predicting species"))
+    assert window.page.messages.text.endswith("(gull, tern). Rows left out for their gaps: 1.")
 
 
 def test_a_clear_file_opens_at_once_and_columns_brings_the_dialog(window, bring, qtbot):

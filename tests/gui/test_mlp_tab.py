@@ -118,6 +118,7 @@ def test_pictures_are_the_right_way_up(window, page, settle, tmp_path):
     save_model(tmp_path / "and.json", model)
     window.open(tmp_path / "and.json")
     settle(lambda frame: frame.snapshot.model.biases[0][0] == -13)
+    assert page.messages.text.startswith("Training: 25.0% right"), "an opened model is scored"
     corners = [(0, 0), (0, 1), (1, 0), (1, 1)]
 
     picture = page.boundary.axes.grab().toImage()

@@ -146,7 +146,10 @@ class CommitteePage(RemedyPage):
         findings = diagnose(snapshot) if settled else []
         self.offer_remedy(findings if snapshot.stop else [])
         if findings:
-            return " ".join(finding.message for finding in findings), True
+            words = [finding.message for finding in findings]
+            if [finding.code for finding in findings] == ["no-better-than-baseline"]:
+                words.insert(0, f"E = {snapshot.mean_errors[0]:.3g}.")  # it names only E_gen
+            return " ".join(words), True
         if not snapshot.epoch:
             of_table = self.data.notes if self.data is not None else ()
             notes = (without_flags(n) for n in snapshot.problem.notes if n not in of_table)

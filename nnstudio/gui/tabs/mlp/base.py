@@ -43,6 +43,7 @@ class NetworkPage(RemedyPage):
         self.log_loss.toggled.connect(lambda: self.redraw())
         self.loss_card = Card("Loss", self.loss, self.log_loss)
         self.accuracy_card = Card("Accuracy", self.accuracy)
+        self._opened: int | None = None  # the generation of a run that began from a model file
 
     def fixed(self) -> Mapping[str, tuple[Any, str]]:
         return unusable(self.data)
@@ -60,7 +61,7 @@ class NetworkPage(RemedyPage):
         most_rows = _affordable_rows(snapshot)
         report = snapshot.report(most_rows)
         self.show_report(snapshot, report)
-        if not snapshot.epoch and not snapshot.stop:
+        if not (snapshot.epoch or snapshot.stop or self._opened == self.worker.generation):
             return invitation(self), False
 
         form = "{accuracy:.1%} right" if snapshot.model.schema.classes else "R² {r2:.3f}"
@@ -116,4 +117,5 @@ class NetworkPage(RemedyPage):
         if model.sizes[-1] > 1:
             self.choices["loss"] = "cross-entropy" if model.output == "softmax" else "mse"
         self.reset()
+        self._opened = self.worker.generation
         self.edit(model=model.to_dict())
