@@ -159,6 +159,11 @@ class Page(QWidget):
         elif changed:
             self.edit(settings=changed)
 
+    def hold(self, values: Mapping[str, Any]) -> None:
+        """Keep settings that came from elsewhere, such as a model file, until the data change."""
+        self._held = self._held | dict(values)
+        self.choices = {name: value for name, value in self.choices.items() if name not in values}
+
     def forget_choices(self) -> None:
         self.choices, self._held = {"seed": self.settings.seed}, {}
         self.restart()

@@ -73,6 +73,18 @@ def test_an_axis_that_counts_has_no_fractions(qtbot, x, whole):
     assert ({tick for _, ticks in levels for tick in ticks} == {0, 1, 2}) == whole
 
 
+@pytest.mark.parametrize("log", [False, True])
+@pytest.mark.parametrize("x", [(20, 500), (1, 3), (0.5, 0.7), (1, 1e9), (1e-12, 1e12)])
+def test_every_kind_of_axis_has_distinct_numbers(qtbot, x, log):
+    qtbot.addWidget(view := CurveView())
+    series = Series("", np.array(x), np.array(x), style="marked line")
+    view.show_plot(Plot("x", "y", (series,), log_x=log, log_y=log))
+    view.grab()
+    for ruler in map(view.axes.item.getAxis, ("left", "bottom")):
+        gap, ticks = ruler.tickValues(*ruler.range, 400)[0]
+        assert len(set(ruler.tickStrings(ticks, 1, gap))) == len(ticks) > 0
+
+
 def test_numbers_far_from_zero_differ_and_have_room(qtbot):
     qtbot.addWidget(axes := Axes())
     axes.set_extent(0, 1, 1_700_000_000, 1_700_000_400)

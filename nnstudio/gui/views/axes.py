@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QGraphicsItem
 
 from nnstudio.gui import theme
+from nnstudio.gui.guard import guarded
 from nnstudio.gui.widgets import shorten
 
 CACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache  # repainted only when it changes
@@ -21,6 +22,10 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 class _Axis(pg.AxisItem):
     counts = False  # so that there is no such thing as epoch 0.5
 
+    @guarded
+    def paint(self, *arguments: Any) -> None:
+        super().paint(*arguments)
+
     def tickValues(self, low: float, high: float, size: float) -> Any:
         levels = super().tickValues(low, high, size)
         if self.counts and not self.logMode:
@@ -29,8 +34,10 @@ class _Axis(pg.AxisItem):
 
     def tickStrings(self, values: Sequence[float], scale: float, gap: float) -> Any:
         """Far from zero, pyqtgraph would round all of them to the same six digits."""
+        if self.logMode:
+            return [power_of_ten(value) for value in values]
         gap = max(gap, 1) if self.counts else gap
-        if self.logMode or (largest := max(map(abs, values), default=0)) < 1e5 * gap:
+        if (largest := max(map(abs, values), default=0)) < 1e5 * gap:
             return super().tickStrings(values, scale, gap)
         return [f"{value:.{math.ceil(math.log10(largest / gap)) + 2}g}" for value in values]
 
@@ -41,9 +48,6 @@ class _Axis(pg.AxisItem):
         decades = range(math.floor(low), math.ceil(high))
         ticks = (decade + math.log10(digit) for decade in decades for digit in (1, 2, 5))
         return [(None, [tick for tick in ticks if low <= tick <= high])]
-
-    def logTickStrings(self, values: Sequence[float], *_: Any) -> list[str]:
-        return [power_of_ten(value) for value in values]
 
 
 def power_of_ten(exponent: float) -> str:
