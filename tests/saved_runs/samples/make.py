@@ -11,7 +11,7 @@ from nnstudio.files.json_files import strict
 
 HERE = Path(__file__).resolve().parent
 SWEEPS = [
-    "sweep moons --size 40 --epochs 3 --vary lr=0.1,1e12 --seeds 2",
+    "sweep moons --size 40 --vary epochs=3 --vary lr=0.1,1e12 --seeds 2",
     "xor-benchmark --hidden 2 4 --lr 5 --epochs 900 --trials 3",
 ]
 
