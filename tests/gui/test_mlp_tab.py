@@ -135,6 +135,14 @@ def test_pictures_are_the_right_way_up(window, page, settle, tmp_path):
     assert page.network.describe(edge).endswith("weight 9")
 
 
+def test_an_opened_model_leaves_the_next_data_its_own_defaults(window, page, settle, tmp_path):
+    save_model(tmp_path / "m.json", {"layer_sizes": [2, 1], "weights": [[[1, 1]]], "biases": [[0]]})
+    window.open(tmp_path / "m.json")
+    assert settle().settings.hidden == ()
+    pick(page, "spiral")
+    assert settle().settings == MlpSettings(**suggested(page.data))
+
+
 def test_every_built_in_data_set_trains_and_draws(page, train):
     for index in range(page.picker.source.count() - 2):  # not the canvas, nor "Open a file…"
         pick(page, page.picker.source.itemData(index))

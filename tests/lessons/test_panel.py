@@ -6,6 +6,7 @@ import sys
 from PySide6.QtGui import QAction
 
 from nnstudio.data.drawing import Stroke
+from nnstudio.experiments.mlp.settings import MlpSettings, suggested
 from nnstudio.files.lessons import reading
 from nnstudio.files.lessons.reading import shipped
 from nnstudio.gui import documents, exports
@@ -106,6 +107,16 @@ def test_a_new_value_after_the_end_is_a_new_try(student):
     assert (student.page.frame.step, student.page.frame.steps) == (0, 500)
     student.click(student.page.transport.train_button)
     assert student.panel.work.done
+
+
+def test_a_closed_lesson_leaves_the_next_data_its_own_defaults(student):
+    student.open(shipped()[5])
+    page, settings = student.page, student.page.settings
+    student.click(student.panel.close_button)
+    page.reset()
+    assert page.settings == settings
+    page.picker.pick("iris")
+    assert page.settings == MlpSettings(**suggested(page.data))
 
 
 def test_a_step_asks_before_it_replaces_drawn_points(student, monkeypatch):

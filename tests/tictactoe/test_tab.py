@@ -76,6 +76,13 @@ def test_the_preset_shown_is_the_one_in_use(qtbot, page):
         assert page.preset.currentText() == name
 
 
+def test_a_preset_has_its_own_length_after_train_more(qtbot, page):
+    train(qtbot, page)
+    page.step()
+    pick(page.preset, "recipe-multi")
+    assert page.settings.epochs == 80
+
+
 def test_a_recipe_is_shown_up_and_a_cell_lists_its_boards(qtbot, page):
     pick(page.preset, "recipe-binary")
     train(qtbot, page)

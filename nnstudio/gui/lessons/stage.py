@@ -112,6 +112,8 @@ class Stage(QObject):
             page.panel.insertWidget(0, self._picker)
         page.guided, page.may_draw = False, True
         page.follow(page.settings, page.data)
+        if page.trains_network:  # the lesson's network would not suit the student's next data
+            page.hold({name: value for name, value in page.choices.items() if name != "seed"})
         page.transport.speed.setValue(self._before[0])
         page.timeline.setVisible(self._before[1])
         page.transport.setEnabled(True)

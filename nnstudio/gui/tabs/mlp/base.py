@@ -109,13 +109,14 @@ class NetworkPage(RemedyPage):
                 f"{path.name} was trained on other data ({len(model.schema.features)} features:"
                 f" {names}). Open that data first, then the model."
             )
-        self.choices = self.choices | {
+        shape: dict[str, Any] = {
             "hidden": model.sizes[1:-1],
             "activation": model.activation,
             "extras": model.preprocessing.extras,
         }
         if model.sizes[-1] > 1:
-            self.choices["loss"] = "cross-entropy" if model.output == "softmax" else "mse"
+            shape["loss"] = "cross-entropy" if model.output == "softmax" else "mse"
+        self.hold(shape)
         self.reset()
         self._opened = self.worker.generation
         self.edit(model=model.to_dict())

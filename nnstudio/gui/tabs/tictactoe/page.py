@@ -80,7 +80,7 @@ class TicTacToePage(NetworkPage):
 
     def _use_preset(self, name: str) -> None:
         """A preset replaces every choice but the seed and, unless it has its own, the mode."""
-        self._base, self.choices = name, {"seed": self.settings.seed}
+        self._base, self._held, self.choices = name, {}, {"seed": self.settings.seed}
         if "mode" not in self.defaults():
             self.choices["mode"] = self.settings.mode
         self.restart()
