@@ -31,9 +31,10 @@ def test_the_defaults_find_wins_over_ten_seeds(mode, preset, accuracy, recall):
     assert np.mean([s["recall"]["win"] for s in scores]) >= recall
 
 
-def test_one_hot_squares_learn_draws():
-    scores = [trained("draws", seed=s).report()["validation"] for s in range(3)]
+def test_draws_are_learned_only_with_one_hot_squares():
+    scores = [trained(seed=s).report()["validation"] for s in range(3)]
     assert np.mean([s["f1"]["draw"] for s in scores]) > 0.8
+    assert trained(one_hot=False).report()["validation"]["recall"]["draw"] == 0
 
 
 def test_the_split_is_stratified():
@@ -80,7 +81,9 @@ def test_scores_agree_with_scikit_learn():
         assert scores["macro"][name] == pytest.approx(macro[k])
 
 
-@pytest.mark.parametrize("values", [{}, {"one_hot": True}, {"mode": "binary", "scale": "standard"}])
+@pytest.mark.parametrize(
+    "values", [{}, {"one_hot": False}, {"one_hot": False, "mode": "binary", "scale": "standard"}]
+)
 def test_importance_is_the_mean_change_from_rewriting_a_square(values):
     model, boards = trained(epochs=5, **values).model(), rules.POSITIONS[::500]
 

@@ -67,9 +67,9 @@ def test_it_learns_and_judges_the_board_that_is_clicked(qtbot, window, page):
 
 def test_the_preset_shown_is_the_one_in_use(qtbot, page):
     for change, name in [
-        ({"mode": "binary"}, "draws"),
+        ({"mode": "binary"}, "modern"),
         ({"lr": 0.5}, ""),
-        ({"lr": 0.02, "one_hot": False, "weight_decay": 0.0003}, "modern"),
+        ({"lr": 0.02}, "modern"),
     ]:
         page.choose(change)
         settle(qtbot, page, lambda frame: frame.settings == page.settings)

@@ -36,13 +36,13 @@ _MODERN = {
     "lr_decay": 0.02,
     "batch": 64,
     "epochs": 200,
-    "weight_decay": 0.0003,  # fades idle weights, so that line detectors stand out
+    "weight_decay": 0.0001,  # fades idle weights, so that line detectors stand out
+    "one_hot": True,
     "scale": "none",
 }
 PRESETS: dict[str, dict[str, Any]] = {
     "classic": _CLASSIC,
     "modern": _MODERN,
-    "draws": _MODERN | {"one_hot": True, "weight_decay": 0.0001},
     "recipe-binary": CLASSIC
     | {"mode": "binary", "hidden": (64,), "epochs": 60, "lr": 0.25, "batch": 128}
     | {"lr_decay": 0.002, "target": 0.95},
@@ -51,9 +51,9 @@ PRESETS: dict[str, dict[str, Any]] = {
     | {"lr_decay": 0.001, "target": 0.9},
 }
 PRESET_HELP = (
-    "classic: sigmoid, squared error and plain descent. modern: ReLU, cross-entropy and Adam."
-    " draws: modern with one-hot squares, which also learns draws. The two recipes are classic"
-    " networks that stop too early to beat the baseline."
+    "classic: sigmoid, squared error and plain descent. modern: ReLU, cross-entropy, Adam and"
+    " one-hot squares, which also learns draws. The two recipes are classic networks that stop too"
+    " early to beat the baseline."
 )
 
 

@@ -46,9 +46,7 @@ class TicTacToePage(NetworkPage):
         self.preset.addItems(list(PRESETS))
         self.preset.setPlaceholderText("Your own")
         self.preset.textActivated.connect(self._use_preset)
-        self._base = (
-            "draws"  # the preset under the user's choices; this one finds all three classes
-        )
+        self._base = "modern"  # the preset under the user's choices
         preset_row = QWidget()
         add_row(form_layout(preset_row), "Preset", self.preset)
         self.form.move_to_top("mode")
