@@ -61,7 +61,7 @@ class Page(QWidget):
         self._accepted: tuple[dict[str, Any], dict[str, Any], Dataset | None] = ({}, {}, data)
         self._summarized_at = -math.inf
         self._error_shown = False
-        self._rewinding = False
+        self._may_differ = False  # a rewind or a refusal may leave the run with other settings
 
         self.worker = Worker()
         self.worker.failed.connect(self._recover)
@@ -186,7 +186,7 @@ class Page(QWidget):
 
     def edit(self, **change: Any) -> None:
         self._move_on()
-        self.worker.ask(lambda run: run.edit(**change))
+        self.worker.edit(change)
         self.edited.emit(change)
 
     def restart(self) -> None:
@@ -197,6 +197,7 @@ class Page(QWidget):
 
     def begin(self, make: Callable[[], Run]) -> None:
         self._move_on()
+        self._may_differ = False
         self.replacing.emit()
         self.worker.begin(self.experiment_type, make)
 
@@ -210,7 +211,7 @@ class Page(QWidget):
         self.show_data()
 
     def rewind(self, step: int) -> None:
-        self._rewinding = True
+        self._may_differ = True
         self.worker.seek(step)
 
     def reset(self) -> None:
@@ -244,7 +245,7 @@ class Page(QWidget):
 
     def _move_on(self) -> None:
         """The user has done something to the run."""
-        self._error_shown = self._rewinding = False
+        self._error_shown = False
         self.timeline.leave()
 
     def _work_out_settings(self) -> None:
@@ -280,7 +281,8 @@ class Page(QWidget):
             return
         if not self.frame or frame.generation != self.frame.generation:
             self.transport.set_natural_pace(self.natural_pace(frame.steps))
-        if self._rewinding and (frame.settings != self.settings or frame.data is not self.data):
+        differs = frame.settings != self.settings or frame.data is not self.data
+        if self._may_differ and differs and frame.edits == self.worker.edits:
             self.follow(frame.settings, frame.data)
         self.frame, self._accepted = frame, (self.choices, self._held, self.data)
         self.frames_drawn += 1
@@ -305,6 +307,7 @@ class Page(QWidget):
             raise error
         if generation == self.worker.generation:
             self.choices, self._held, self.data = self._accepted
+            self._may_differ = True
             self._work_out_settings()
             self.show_data()
             self.play(False)

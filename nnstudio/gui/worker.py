@@ -39,6 +39,7 @@ class Frame:
     furthest: int  # beyond `step` after a rewind
     settings: Any
     data: Dataset | None
+    edits: int  # how many of those asked for it has seen
 
 
 class Worker(QThread):
@@ -51,13 +52,14 @@ class Worker(QThread):
     def __init__(self) -> None:
         super().__init__()
         self.generation = 0  # of the last run asked for
+        self.edits = 0  # asked for so far
         self.asked_to_play = False
         self._commands: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._mailbox: Frame | None = None
         self._lock = threading.Lock()
 
         self._run: Run | None = None
-        self._run_generation = 0
+        self._run_generation = self._edits_seen = 0
         self._playing = False
         self._until: int | None = None  # where a single step or a replay ends
         self._wanted = 0  # the last step sought
@@ -70,11 +72,12 @@ class Worker(QThread):
     def begin(self, kind: type[Experiment[Any]], make: Callable[[], Run]) -> None:
         """Replace the run. If `make` raises, the old one stays."""
         self.generation = generation = self.generation + 1
+        edits = self.edits  # those were for the old run
 
         def command() -> None:
             if generation == self.generation:  # or a newer request is waiting
                 load_kernels(kind)
-                self._run_generation = generation
+                self._run_generation, self._edits_seen = generation, edits
                 self._run = make()
                 self._run.checkpoints = Checkpoints()
                 self._playing, self._until = self._playing and self._until is None, None
@@ -126,6 +129,15 @@ class Worker(QThread):
                     self.answered.emit(lambda: then(result))
 
         self._commands.put(command)
+
+    def edit(self, change: dict[str, Any]) -> None:
+        self.edits = number = self.edits + 1
+
+        def apply(run: Run) -> None:
+            self._edits_seen = number
+            run.edit(**change)
+
+        self.ask(apply)
 
     def take(self) -> Frame | None:
         """The newest frame, unless it shows a run that has since been replaced."""
@@ -187,7 +199,8 @@ class Worker(QThread):
         self._posted_ticks = e.ticks
         playing = self._playing and not self._until
         progress = (e.step, e.steps, e.stop, playing, self._run.furthest)
-        frame = Frame(self._run_generation, e.snapshot(), *progress, e.settings, e.data)
+        inputs = (e.settings, e.data, self._edits_seen)
+        frame = Frame(self._run_generation, e.snapshot(), *progress, *inputs)
         with self._lock:
             was_empty, self._mailbox = self._mailbox is None, frame
         if was_empty:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from nnstudio.errors import InputError
 from nnstudio.gui.explore import open_tool
 from nnstudio.gui.tabs import PAGES
 from nnstudio.gui.tools.compare import differences
@@ -28,6 +29,26 @@ def test_a_rewind_shows_the_old_weights_and_settings(page, train, settle, nnstud
     assert page.form.fields["lr"].text() == "2" and len(page.loss.plot.series[0].x) == 300
     assert rewind(page, settle, 10_000).model.to_dict() == end.model.to_dict()
     assert page.settings.lr == 0.5 and not page.timeline.pins
+
+
+def test_the_form_follows_a_rewind_however_soon_training_goes_on(page, train, settle):
+    train()
+    page.choose({"lr": 0.5})
+    train()
+    page.timeline.slider.setValue(0)
+    page.step()
+    frame = settle(lambda frame: frame.step < 10)
+    assert frame.settings == page.settings and page.form.fields["lr"].text() == "2"
+
+
+def test_the_form_keeps_a_live_edit_that_came_just_before_a_refusal(page, settle):
+    def refuse():
+        raise InputError("No good.")
+
+    page.choose({"lr": 0.5})
+    page.begin(refuse)
+    settle(lambda frame: page.messages.text == "No good." and frame.settings == page.settings)
+    assert page.settings.lr == 0.5
 
 
 def test_a_branch_keeps_the_old_curve_for_comparison(page, train, settle):
