@@ -10,6 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 SECONDS = 3.0
 
 BARE = """
@@ -73,13 +75,15 @@ def data_for(name: str):
     return synthetic(100_000, 20, 3) if name == "large" else builtin.load(name)
 
 
-def headless_ticks_per_second(page) -> float:
+def headless_seconds(page, start: int, end: int) -> float:
+    """For the same ticks, since later ones may cost more."""
     from nnstudio.runs.run import Run
 
-    run, start = Run(page.experiment_type(page.settings, page.data)), time.perf_counter()
-    while time.perf_counter() < start + SECONDS and not run.experiment.stop:
+    run, marks = Run(page.experiment_type(page.settings, page.data)), [(0, time.perf_counter())]
+    while run.experiment.ticks < end:
         run.advance()
-    return run.experiment.ticks / (time.perf_counter() - start)
+        marks.append((run.experiment.ticks, time.perf_counter()))
+    return float(np.ptp(np.interp([start, end], *zip(*marks, strict=True))))
 
 
 def measure(page) -> list[str]:
@@ -110,7 +114,7 @@ def measure(page) -> list[str]:
     pause = timed(page.toggle_training, lambda: not page.frame.playing)
     reset = timed(page.reset, is_current)
     (ticks, start), (later_ticks, end) = marks
-    share = (later_ticks - ticks) / (end - start) / headless_ticks_per_second(page)
+    share = headless_seconds(page, ticks, later_ticks) / (end - start)
     figures = (frames / SECONDS, 1000 * stall, pause, reset, memory)
     return [*(f"{figure:.0f}" for figure in figures), f"{share:.0%}"]
 

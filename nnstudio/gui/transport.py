@@ -3,9 +3,9 @@
 import math
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
-from nnstudio.gui.widgets import button, label, tip
+from nnstudio.gui.widgets import Readout, button, label, tip
 from nnstudio.gui.worker import Frame
 
 FLAT_OUT = 100  # the slider's last position
@@ -36,10 +36,7 @@ class Transport(QWidget):
         self.speed.setAccessibleName("Speed")
         self.speed.setToolTip(tip("From slow enough to follow to as fast as the computer can go"))
         self.speed.valueChanged.connect(self._announce_pace)
-        self._pace_label, self.counter = label(), label(bold=True)
-        self.counter.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        # A label that asked for room would lay out the whole page again at every frame.
-        self.counter.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._pace_label, self.counter = label(), Readout()
 
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 4, 0)
@@ -78,10 +75,10 @@ class Transport(QWidget):
     def show_waiting(self, will_train: bool) -> None:
         """There is no run yet."""
         self.train_button.setText("Pause" if will_train else "Train")
-        self.counter.setText("Training starts once loaded…" if will_train else "Loading…")
+        self.counter.show_text("Training starts once loaded…" if will_train else "Loading…")
 
     def show_frame(self, frame: Frame, can_go_on: bool) -> None:
         ended = frame.stop not in (None, "no-data")
         idle = ("Train more" if can_go_on else "Train again") if ended else "Train"
         self.train_button.setText("Pause" if frame.playing else idle)
-        self.counter.setText(f"{self._unit.capitalize()} {frame.step:,} of {frame.steps:,}")
+        self.counter.show_text(f"{self._unit.capitalize()} {frame.step:,} of {frame.steps:,}")

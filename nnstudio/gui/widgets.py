@@ -88,6 +88,25 @@ class TabBar(QTabBar):
             painter.fillRect(tab.x() + 1, tab.y(), tab.width() - 2, 3, self.palette().highlight())
 
 
+class Readout(QWidget):
+    """A bold line at the right that changes with every frame. Each new text in a QLabel would
+    have the window laid out and painted again."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFont(label(bold=True).font())
+
+    def show_text(self, text: str) -> None:
+        if text != self.accessibleName():
+            self.setAccessibleName(text)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        align = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), align, self.accessibleName())
+
+
 class Notes(QPlainTextEdit):
     """A few lines of plain text, to read and to copy from."""
 

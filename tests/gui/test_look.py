@@ -131,7 +131,7 @@ def test_train_can_be_pressed_and_taken_back_before_the_engine_has_loaded(qtbot)
     said = []
     for _ in range(2):
         page.toggle_training()
-        said.append((page.transport.train_button.text(), page.transport.counter.text()))
+        said.append((page.transport.train_button.text(), page.transport.counter.accessibleName()))
     assert said == [("Pause", "Training starts once loaded…"), ("Train", "Loading…")]
 
 
