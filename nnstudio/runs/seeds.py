@@ -1,5 +1,6 @@
 """One MLP run with many seeds, all kept at the same epoch so that they can be watched together."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable
@@ -24,7 +25,7 @@ from nnstudio.runs.run import CHUNK_SECONDS, Run
 
 SEEDS = 100
 MAX_BYTES = 500_000_000  # on large data or with large networks, there are fewer seeds
-ROUND_SECONDS = 0.15  # a round is kept shorter than this, unless one epoch takes longer
+ROUND_SECONDS = 0.15  # about how long a round takes, unless one epoch or the pictures need more
 MOST_THREADS = 4  # more would only queue for the GIL
 QUANTILES = (0, 0.25, 0.5, 0.75, 1)
 
@@ -58,16 +59,18 @@ class _Member:
         experiment.history = _LatestOnly(COLUMNS)
         self.experiment, self.run = experiment, Run(experiment)
         self._portraits, self._questions = portraits, portraits.questions(experiment.problem)
-        self.standing = self._look()
+        self.standing, self.look_seconds = self._look(), 0.0
 
     def train(self, goal: int) -> bool:
         """For one chunk. Return whether there is nothing more to do before epoch `goal`."""
-        e = self.experiment
+        e, self.look_seconds = self.experiment, 0.0
         if e.stop or e.step >= goal:
             return True
         self.run.advance(goal)
         if arrived := bool(e.stop or e.step >= goal):
+            start = time.perf_counter()
             self.standing = self._look()
+            self.look_seconds = time.perf_counter() - start
         return arrived
 
     def _look(self) -> Standing:
@@ -158,6 +161,7 @@ class Seeds(Experiment[MlpSettings]):
 
         self._epoch = self._goal = self._ticks = 0
         self._stride, self._round_seconds = 1, 0.0
+        self._threads = min(max(1, parallel.threads() - 1), MOST_THREADS)  # one is the window's
         self._behind: deque[_Member] = deque()
         self._rounds: list[tuple[int, Floats, Floats]] = []  # epoch, losses and scores
 
@@ -190,8 +194,7 @@ class Seeds(Experiment[MlpSettings]):
             self._goal = min(until, self._epoch + self._stride)
             self._behind, self._round_seconds = deque(self._members), 0.0
         start = time.perf_counter()
-        threads = min(max(1, parallel.threads() - 1), MOST_THREADS)  # one core is the window's
-        parallel.each(self._catch_up, [start + CHUNK_SECONDS] * threads)
+        parallel.each(self._catch_up, [start + CHUNK_SECONDS] * self._threads)
         self._round_seconds += time.perf_counter() - start
         self._ticks += 1
         if not self._behind:
@@ -207,9 +210,12 @@ class Seeds(Experiment[MlpSettings]):
                 self._behind.appendleft(member)
 
     def _end_round(self) -> None:
-        pace = (self._goal - self._epoch) / self._round_seconds
+        # However slow the computer, training gets as much of a round as the pictures take.
+        looking = sum(member.look_seconds for member in self._members) / self._threads
+        pace = (self._goal - self._epoch) / max(self._round_seconds - looking, 1e-6)
+        affordable = math.ceil(pace * max(ROUND_SECONDS - looking, looking))
         finest = self.steps // 100 + 1  # so that even flat out the curves have their shape
-        self._stride = max(1, min(int(pace * ROUND_SECONDS), 2 * self._stride, finest))
+        self._stride = min(affordable, 2 * self._stride, finest)
         self._epoch, rounds = self._goal, self._rounds
 
         losses, scores = np.array([(m.standing.loss, m.standing.score) for m in self._members]).T

@@ -1,5 +1,7 @@
 """A hundred seeds and the sweep, alone and in their windows."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -19,6 +21,21 @@ def finished_seeds(name, **chosen):
     run = Run(seeds.Seeds(MlpExperiment, api.choose_settings(data, **chosen), data))
     run.finish()
     return run.experiment.snapshot()
+
+
+def test_slow_pictures_do_not_cut_a_round_to_one_epoch(monkeypatch):
+    clock, take = SimpleNamespace(now=0.0), seeds.Portraits.take
+
+    def take_slowly(*arguments):
+        clock.now += 1
+        return take(*arguments)
+
+    monkeypatch.setattr(seeds, "SEEDS", 3)
+    monkeypatch.setattr(seeds, "time", SimpleNamespace(perf_counter=lambda: clock.now))
+    monkeypatch.setattr(seeds.parallel, "threads", lambda: 1)
+    monkeypatch.setattr(seeds.Portraits, "take", take_slowly)
+    finished_seeds("xor", epochs=2000)
+    assert clock.now < 3 * 110
 
 
 @pytest.mark.parametrize(("name", "score"), [("iris", "accuracy"), ("surface", "r2")])
