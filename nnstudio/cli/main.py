@@ -121,7 +121,8 @@ def _print(outcome: Outcome, as_json: bool) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # not every terminal has λ or −
+        # Not every terminal has λ or −. A file must keep them, and Windows would not see to that.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
         args = _parse(list(sys.argv[1:] if argv is None else argv) or ["gui"])
         outcome = _run(args)

@@ -131,12 +131,12 @@ def test_a_slip_is_named(nnstudio, flags, cause):
     assert cause in nnstudio("train", "iris", *flags.split(), status=2)
 
 
-def test_help_on_a_terminal_without_unicode():
+def test_redirected_output_is_utf_8_whatever_the_locale():
     command = [sys.executable, "-m", "nnstudio", "train", "--help"]
     done = subprocess.run(
         command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True, check=True
     )
-    assert b"--weight-decay" in done.stdout
+    assert "−" in done.stdout.decode()
 
 
 def test_output_to_a_full_disk_gets_a_message(tmp_path):
