@@ -56,15 +56,19 @@ START_UP = [
 ]
 
 
+def write_table(path: Path, rows: int, features: int, classes: int) -> None:
+    random = np.random.default_rng(0)
+    x = random.normal(size=(rows, features))
+    y = x @ random.normal(size=(features, classes)) + random.normal(size=(rows, classes))
+    np.savetxt(path, np.column_stack([x, y.argmax(axis=1)]), "%.4g", ",")
+
+
 def write_tables() -> None:
     shapes = {f"rows{n}": (n, 20, 2) for n in (100_000, 1_000_000)}
     shapes |= {f"features{n}": (1000, n, 2) for n in (1000, 10_000)}
     shapes |= {f"classes{n}": (10_000, 20, n) for n in (20, 200)}
-    random = np.random.default_rng(0)
-    for name, (rows, features, classes) in shapes.items():
-        x = random.normal(size=(rows, features))
-        y = x @ random.normal(size=(features, classes)) + random.normal(size=(rows, classes))
-        np.savetxt(f"{name}.csv", np.column_stack([x, y.argmax(axis=1)]), "%.4g", ",")
+    for name, shape in shapes.items():
+        write_table(Path(f"{name}.csv"), *shape)
 
 
 def launch(program: list[str], command: str) -> tuple[float, float]:

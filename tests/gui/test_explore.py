@@ -90,7 +90,7 @@ def test_the_worksheet_steps_takes_typed_weights_and_applies_its_update(page, se
     tool.grab()
     place = tool.diagram.box_of((1, 2)).center().toPoint()
     qtbot.mouseClick(tool.diagram, Qt.MouseButton.LeftButton, pos=place)
-    assert tool.formula.lines[0].startswith("z_{3}^{(1)}")
+    qtbot.waitUntil(lambda: "".join(tool.formula.lines).startswith("z_{3}^{(1)}"))
 
     tool.table.item(1, 0).setText("0,75")
     settle(lambda frame: frame.snapshot.model.weights[0][2, 1] == 0.75)

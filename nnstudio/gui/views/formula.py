@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from nnstudio.gui import theme
+from nnstudio.gui.background import LatestJob, Progress
 from nnstudio.gui.views.canvas import Canvas
 
 _GAP = 8
@@ -32,13 +33,28 @@ class FormulaView(Canvas):
     def __init__(self) -> None:
         super().__init__()
         self.lines: Sequence[str] = ()
+        self._typesetter = LatestJob(self)
 
     def show_lines(self, lines: Sequence[str]) -> None:
-        self.lines = lines
-        self.update()
+        """They appear once another thread has filled `typeset`'s cache."""
+        style = self._style()
+
+        def prepare(progress: Progress) -> None:
+            for done, line in enumerate(lines):
+                progress(done / len(lines))
+                typeset(line, *style)
+
+        def show(_: object) -> None:
+            self.lines = lines
+            self.update()
+
+        self._typesetter.start("Typesetting", prepare, show, show)
+
+    def _style(self) -> tuple[float, str]:
+        return 1.1 * self.fontMetrics().height(), theme.ink().name()
 
     def paint(self, painter: QPainter) -> None:
-        size, ink = 1.1 * self.fontMetrics().height(), theme.ink().name()
+        size, ink = self._style()
         drawings = [QSvgRenderer(typeset(line, size, ink)) for line in self.lines]
         boxes = [drawing.viewBoxF() for drawing in drawings]
         most = max(1, self.width() / _USUAL_WIDTH)
