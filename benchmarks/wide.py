@@ -1,7 +1,6 @@
 """Every feature from the command line, at a usual size and at ten times that size.
 
-The table lists whole-process wall time and peak memory, slowest first. Growth is the ratio
-of the two times once start-up is taken off; about 10 means that time grows as the job does.
+The table lists whole-process wall time and peak memory, slowest first.
 """
 
 import argparse
@@ -98,10 +97,9 @@ def main() -> None:
             (small, small_peak), (large, peak) = (
                 launch(program, command.format(n=n)) for n in sizes
             )
-            floor = min(starts["xor --epochs 1"], 0.9 * small)
             cells = f"{sizes[0]:,} | {small:.2f} | {large:.2f} | {small_peak:.0f} | {peak:.0f}"
-            rows.append((large, f"| {name} | {cells} | {(large - floor) / (small - floor):.0f} |"))
-        print("\n| job | n | s | s at 10n | MB | MB at 10n | growth |\n" + "|---" * 7 + "|")
+            rows.append((large, f"| {name} | {cells} |"))
+        print("\n| job | n | s | s at 10n | MB | MB at 10n |\n" + "|---" * 6 + "|")
         print("\n".join(row for _, row in sorted(rows, reverse=True)))
 
 
