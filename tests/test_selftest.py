@@ -1,6 +1,9 @@
 """The checks of `selftest` pass here, and fail when a build lacks something."""
 
+import os
+import subprocess
 import sys
+import time
 from functools import partial
 
 import pytest
@@ -11,7 +14,22 @@ from nnstudio.cli import checks
 from nnstudio.cli.selftest import attempt
 from nnstudio.engine import compiler
 from nnstudio.gui import about
-from nnstudio.gui.selftest import WINDOW_CHECKS, wait_until
+from nnstudio.gui.selftest import WINDOW_CHECKS, tools, wait_until
+from nnstudio.gui.tools.worksheet import WorksheetTool
+
+A_BUSY_THREAD = """
+import sys, time
+from nnstudio.cli.main import main
+from nnstudio.gui import selftest
+
+def still_compiling(window, out):
+    selftest.wait_until(lambda: window.page.frame)
+    window.page.worker.ask(lambda _: time.sleep(3))
+    raise selftest.InputError("the verdict")
+
+selftest.selftest = still_compiling
+sys.exit(main(["selftest"]))
+"""
 
 
 @pytest.mark.parametrize("check", checks.CHECKS)
@@ -47,6 +65,18 @@ def test_a_kernel_that_was_not_shipped_fails(monkeypatch):
     monkeypatch.setattr(compiler, "FAMILY", "x86-64-v3")
     monkeypatch.setattr(compiler, "not_shipped", ["mlp.predict"])
     assert "mlp.predict" in attempt("it", checks.kernels)["error"]
+
+
+def test_a_tool_that_fails_after_compiling_fails_its_check(window, monkeypatch):
+    monkeypatch.setattr(WorksheetTool, "_load", lambda _: time.sleep(2) or {}["kernel"])
+    assert "kernel" in attempt("it", partial(tools, window))["error"]
+
+
+def test_a_busy_thread_does_not_turn_a_failure_into_silent_success(tmp_path):
+    homes = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(tmp_path))
+    words = [sys.executable, "-c", A_BUSY_THREAD]
+    ended = subprocess.run(words, env=os.environ | homes, capture_output=True, text=True)
+    assert ended.returncode == 2 and "the verdict" in ended.stderr
 
 
 def test_a_fault_in_the_event_loop_ends_the_wait(qapp):

@@ -41,9 +41,8 @@ def studio() -> Iterator[MainWindow]:
         yield window
     finally:
         window.stop_threads()
-        if not all(thread.wait(2000) for thread in window.threads()):
-            window.preferences.sync()
-            os._exit(0)  # the compiler cannot be interrupted, and it holds nothing of the user's
+        for thread in window.threads():
+            thread.wait()
 
 
 def run_studio(file: Path | None, seed: int | None) -> None:
@@ -56,6 +55,10 @@ def run_studio(file: Path | None, seed: int | None) -> None:
             window.attempt(lambda: window.open(file))
         QApplication.exec()
         recovery.close()
+        window.stop_threads()
+        if not all(thread.wait(2000) for thread in window.threads()):
+            window.preferences.sync()
+            os._exit(0)  # the compiler cannot be interrupted, and it holds nothing of the user's
 
 
 def _collect_garbage() -> None:

@@ -28,7 +28,7 @@ SUMMARY_SECONDS = 0.25
 LOADING = "Loading the engine…"
 COMPILING = (
     "Loading the engine. On the first launch it is compiled for this computer, which takes about"
-    " half a minute. You can choose data and settings meanwhile."
+    " ten seconds. You can choose data and settings meanwhile."
 )
 PATIENCE_MILLISECONDS = 3000  # before the wait is explained
 

@@ -131,8 +131,12 @@ def formulas(window: MainWindow, folder: Path) -> None:
 
 def tools(window: MainWindow, folder: Path) -> None:
     page = window.pages.open(FIRST)
+    answers: list[None] = []
     for name in TOOLS:
         tool = open_tool(page, name)
+        answers.clear()
+        page.worker.ask(lambda _: None, answers.append)  # behind what the tool asked for
+        wait_until(lambda: answers)
         wait_until(lambda: False, 0.3)
         assert tool.isVisible(), f"the tool {name} did not open"
         tool.close()
