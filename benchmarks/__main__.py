@@ -4,32 +4,22 @@ import argparse
 import os
 import statistics
 import sys
-import time
-
-import numpy as np
 
 from benchmarks.race import race, workloads
-from benchmarks.workload import OURS
+from benchmarks.workload import OURS, Workload
 
 PEERS = ["jax", "numpy", "sklearn", "torch", "numba"]
 
 
-def matrix_peak() -> float:
-    """Floating-point operations a second in a large float32 product by NumPy's BLAS."""
-    from threadpoolctl import threadpool_limits
-
-    a = np.ones((2048, 2048), np.float32)
-    times = []
-    with threadpool_limits(len(os.sched_getaffinity(0))):
-        for _ in range(5):
-            start = time.perf_counter()
-            a @ a
-            times.append(time.perf_counter() - start)
-    return 2 * len(a) ** 3 / min(times)
+def matrix_peak(product: Workload) -> float:
+    """Floating-point operations a second."""
+    results = race("peak", list(product.contenders), 9)
+    return product.flops / min(result.seconds for result in results.values())
 
 
 def main() -> int:
     everything = workloads()
+    product = everything.pop("peak")
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", help=f"default: all of {', '.join(everything)}")
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
@@ -40,8 +30,8 @@ def main() -> int:
     all_cores, comparable = os.sched_getaffinity(0), True
     for cores in args.cores:
         os.sched_setaffinity(0, all_cores if cores == "all" else {max(all_cores)})
-        peak, ratios = matrix_peak(), []
-        print(f"\nOn {cores} of {len(all_cores)} cores; ms; BLAS peak {peak / 1e9:.0f} GFLOP/s\n")
+        peak, ratios = matrix_peak(product), []
+        print(f"\nOn {cores} of {len(all_cores)} cores; ms; peak {peak / 1e9:.0f} GFLOP/s\n")
         columns = ["workload", OURS, *args.peers, "ratio", "score: ours, fastest peer", "of peak"]
         print("| " + " | ".join(columns) + " |\n" + "|---" * len(columns) + "|")
         for name in args.names or everything:

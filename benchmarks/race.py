@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from benchmarks.workload import Workload
 
-MODULES = ["mlp", "xor_grid", "capacity", "committee", "surface"]
+MODULES = ["mlp", "xor_grid", "capacity", "committee", "surface", "peak"]
 _SMALL_LOOPS = "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=1000000000"
 _NO_FUSION = "--xla_cpu_experimental_ynn_fusion_type="
 XLA_FLAGS = ["", _SMALL_LOOPS, _NO_FUSION, f"{_SMALL_LOOPS} {_NO_FUSION}"]
