@@ -80,12 +80,11 @@ def _complete(
         workplace = dask_cluster(dask, sweep.kind.load_kernels)
     with workplace as crew, api.interruptible() as quit, progress_bar(sweep.runs, "run") as show:
         start = time.perf_counter()
-        missing = (case for case in sweep.cases() if not tally.result(case))
-        for result in sweep.results(crew, quit.is_set, missing):
+        for result in sweep.results(crew, quit.is_set, tally.missing()):
             tally.add(result)
             show(tally.stops.total())
         seconds = time.perf_counter() - start
-        stop = "done" if tally.stops.total() == sweep.runs else "interrupted"
+        stop = "done" if tally.is_complete else "interrupted"
         if stop != "done" and not quit.is_set():
             print("nnstudio: the Dask scheduler was lost. Finished runs are kept.", file=sys.stderr)
     kept = keep(args, "sweep", stop, lambda path: write_sweep(path, tally, score))

@@ -68,6 +68,10 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.x)
 
+    def has_the_rows_of(self, other: "Dataset") -> bool:
+        same_values = np.array_equal(self.x, other.x) and np.array_equal(self.y, other.y)
+        return self.schema == other.schema and same_values
+
     @property
     def labels(self) -> Ints:
         """Each row's class."""

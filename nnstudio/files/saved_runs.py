@@ -44,7 +44,7 @@ def read_record(path: Path) -> Record:
 def record_in(archive: Archive) -> Record:
     path, content, arrays = archive
     if (command := content.get("command")) in BATCHES:
-        raise InputError(f"{path} holds a whole {command}, which only 'nnstudio run' opens.")
+        raise InputError(f"{path} holds a whole {command}. Open it with 'nnstudio run'.")
     with blaming(path):
         index = validated(_RunIndex, content)
         return Record(

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu
 from nnstudio.errors import InputError
 from nnstudio.gui.background import BackgroundJob, Progress
 from nnstudio.gui.documents import RUNS, Answer, Document, ask_where_to_save
+from nnstudio.gui.explore import open_tool
 from nnstudio.gui.page import Page
 from nnstudio.gui.tabs import PAGES
 from nnstudio.gui.worker import load_kernels
@@ -18,6 +19,7 @@ from nnstudio.runs.record import Record
 from nnstudio.runs.run import Run
 
 if TYPE_CHECKING:
+    from nnstudio.files.archives import Archive
     from nnstudio.gui.window import MainWindow
 
 MOST_RECENT = 10
@@ -68,15 +70,18 @@ class RunFiles(QObject):
     def open(self, path: Path, recovered: Callable[[Document], object] | None = None) -> None:
         """Show a saved run on its page. An autosave is `recovered` instead, and stays unsaved."""
 
-        def read(progress: Progress) -> Run:
-            from nnstudio.files import saved_runs
+        def read(progress: Progress) -> Callable[[], None]:
+            from nnstudio.files import archives, saved_runs
 
-            record = saved_runs.read_record(path)
+            archive = archives.read_archive(path)
+            if archive.content.get("command") == "sweep":
+                return self._read_sweep(archive)
+            record = saved_runs.record_in(archive)
             if all(entry.command != record.kind.command for entry in PAGES):
                 raise InputError(f"{path.name} has no page here. Open it with 'nnstudio run'.")
             progress(0.3)
             load_kernels(record.kind)
-            return saved_runs.resume(path, record)
+            return partial(done, saved_runs.resume(path, record))
 
         def done(run: Run) -> None:
             if not self._show(run, None if recovered else path.absolute()):
@@ -86,7 +91,27 @@ class RunFiles(QObject):
             else:
                 self.remember(path)
 
-        BackgroundJob(self._window, f"Opening {path.name}", read, done, self._refuse)
+        BackgroundJob(self._window, f"Opening {path.name}", read, lambda show: show(), self._refuse)
+
+    def _read_sweep(self, archive: "Archive") -> Callable[[], None]:
+        """Return what shows it: its settings and data on their page, and its heatmap above."""
+        from nnstudio.files.saved_sweeps import sweep_in
+        from nnstudio.gui.tools.sweep import SweepTool, check_fits
+
+        tally, score = sweep_in(archive)
+        sweep = tally.sweep
+        check_fits(sweep, f"Open {archive.path.name} with 'nnstudio run'.")
+        load_kernels(sweep.kind)
+        base = Run(sweep.kind(sweep.settings, sweep.data))
+
+        def show() -> None:
+            if self._show(base, None):
+                tool = open_tool(self._window.page, "sweep")
+                assert isinstance(tool, SweepTool)
+                tool.show_saved(tally, score)
+                self.remember(archive.path)
+
+        return show
 
     def may_quit(self) -> bool:
         """Ask about each page that holds unsaved work."""

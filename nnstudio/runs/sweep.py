@@ -61,6 +61,12 @@ class Sweep:
     def runs(self) -> int:
         return self.seeds * math.prod(map(len, self.axes.values()))
 
+    def is_same(self, other: "Sweep") -> bool:
+        ours, theirs = ((s.settings, list(s.axes.items()), s.seeds) for s in (self, other))
+        if self.data is None or other.data is None:
+            return ours == theirs and self.data is other.data
+        return ours == theirs and self.data.has_the_rows_of(other.data)
+
     def cells(self) -> Iterator[Values]:
         return product(*self.axes.values())
 
@@ -168,6 +174,13 @@ class Tally:
 
     def result(self, case: Case) -> Result | None:
         return self.cells[case.values].results.get(case.seed)
+
+    def missing(self) -> Iterator[Case]:
+        return (case for case in self.sweep.cases() if not self.result(case))
+
+    @property
+    def is_complete(self) -> bool:
+        return self.stops.total() == self.sweep.runs
 
     @property
     def scores(self) -> list[str]:

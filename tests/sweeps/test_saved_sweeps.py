@@ -52,7 +52,7 @@ def test_an_interrupted_one_is_rescued_and_ends_as_an_unbroken_one(nnstudio, mon
 def test_what_suits_only_a_single_run_is_refused(nnstudio, tmp_path, words):
     nnstudio(*words, "--save-run", path := tmp_path / "a.nnrun")
     assert "--epochs does not apply" in nnstudio("run", path, "--epochs", 9, status=2)
-    with pytest.raises(InputError, match="only 'nnstudio run' opens"):
+    with pytest.raises(InputError, match="holds a whole"):
         api.load_run(path)
 
 

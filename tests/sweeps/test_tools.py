@@ -166,7 +166,7 @@ def test_the_heatmap_counts_failures_and_a_cell_opens_its_runs(qtbot, window, tm
         accuracies.append(ended_run(qtbot, page).report()["validation"]["accuracy"])
         assert (page.settings.hidden, page.settings.lr, page.settings.seed) == ((4, 4), 0.01, seed)
     assert tool.heatmap.values[1, 0] == pytest.approx(np.mean(accuracies))
-    tool.save(tmp_path / "sweep.csv")
+    tool.save(tmp_path / "sweep.csv", "csv")
     wait(qtbot, lambda: tool.messages.text.startswith("Saved"))
     assert len((tmp_path / "sweep.csv").read_text().splitlines()) == 13
 

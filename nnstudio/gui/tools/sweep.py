@@ -6,18 +6,21 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QThread, QTimer
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSpinBox, QVBoxLayout, QWidget
 
 from nnstudio.errors import InputError
 from nnstudio.experiments import parallel
+from nnstudio.files.places import RUN_SUFFIX
+from nnstudio.files.saved_sweeps import write_sweep
 from nnstudio.files.sweeps import write_rows
 from nnstudio.gui.background import BackgroundJob
 from nnstudio.gui.exports import ask_where
 from nnstudio.gui.message_bar import MessageBar
 from nnstudio.gui.page import Page
+from nnstudio.gui.tools.sweep_axis import Axis
 from nnstudio.gui.tools.tool import Tool
 from nnstudio.gui.views.tiles import ScoreGridView
-from nnstudio.gui.widgets import Card, Choice, button, label, tip
+from nnstudio.gui.widgets import Card, Choice, button, label
 from nnstudio.gui.worker import Frame, load_kernels
 from nnstudio.runs import axes
 from nnstudio.runs.executors import local_threads
@@ -29,65 +32,28 @@ _DOWN = ("hidden", "k", "sweeps", "steps", "noise")
 
 
 class _Sweeper(QThread):
-    def __init__(self, parent: QWidget, sweep: Sweep) -> None:
+    def __init__(self, parent: QWidget, tally: Tally) -> None:
         super().__init__(parent)
-        self._sweep = sweep
+        self._sweep, self._cases = tally.sweep, tally.missing()
         self.results: deque[Result] = deque()
 
     def run(self) -> None:
         load_kernels(self._sweep.kind)
         with local_threads(max(1, parallel.threads() - 1)) as crew:  # one core is the window's
-            for result in self._sweep.results(crew, self.isInterruptionRequested):
+            for result in self._sweep.results(crew, self.isInterruptionRequested, self._cases):
                 self.results.append(result)
 
 
-class _Axis:
-    """The controls that choose a setting and its values."""
-
-    def __init__(self, page: Page, name: str, favourites: tuple[str, ...], optional: bool) -> None:
-        self._page, self._favourites, self._optional = page, favourites, optional
-        self.setting, self.values = Choice(name, "The setting to vary", 18), QLineEdit()
-        self.values.setAccessibleName(f"{name} values")
-        self.values.setToolTip(
-            tip("Values with commas between them. 8x8 stands for two layers of eight units.")
-        )
-        self.setting.activated.connect(self._suggest)
-        self._names: list[str | None] = []
-
-    def offer(self) -> None:
-        """The settings that the page leaves a choice in."""
-        page, before = self._page, self.name
-        names = [n for n in page.form.fields if n != "seed" and n not in page.fixed()]
-        if self._names != (offered := [None] * self._optional + names):
-            self._names, declared = list(offered), page.settings.declarations()
-            self.setting.offer([declared[name].label if name else "nothing" for name in offered])
-            wanted = next((n for n in (before, *self._favourites) if n in names), offered[0])
-            self.setting.setCurrentIndex(offered.index(wanted))
-            if wanted != before or not wanted:
-                self._suggest()
-
-    @property
-    def name(self) -> str | None:
-        return self._names[self.setting.currentIndex()] if self._names else None
-
-    def _suggest(self) -> None:
-        settings, name = self._page.settings, self.name
-        self.values.setEnabled(bool(name))
-        self.values.setText(
-            axes.suggest_values(settings, settings.declarations()[name]) if name else ""
-        )
-
-    def read(self) -> dict[str, tuple[object, ...]]:
-        if not (name := self.name):
-            return {}
-        declared = self._page.settings.declarations()[name]
-        values = axes.read_values(self._page.settings, declared, self.values.text())
+def check_fits(sweep: Sweep, advice: str) -> None:
+    """Refuse a sweep that a heatmap cannot show."""
+    if len(sweep.axes) > 2:
+        raise InputError(f"{len(sweep.axes)} settings vary, and the heatmap shows 2. {advice}")
+    for name, values in sweep.axes.items():
         if len(values) > MOST_VALUES:
             raise InputError(
-                f"{declared.label} has {len(values)} values, and the heatmap has room for"
-                f" {MOST_VALUES}. 'nnstudio sweep' takes more."
+                f"{sweep.settings.declarations()[name].label} has {len(values)} values, and the"
+                f" heatmap has room for {MOST_VALUES}. {advice}"
             )
-        return {name: values}
 
 
 class SweepTool(Tool):
@@ -99,16 +65,21 @@ class SweepTool(Tool):
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._collect)
 
-        self.across = _Axis(page, "Across", _ACROSS, optional=False)
-        self.down = _Axis(page, "Down", _DOWN, optional=True)
+        self.across = Axis(page, "Across", _ACROSS, optional=False)
+        self.down = Axis(page, "Down", _DOWN, optional=True)
         self.seeds = QSpinBox(minimum=1, maximum=MAX_RUNS, value=5)
         self.seeds.setAccessibleName("Seeds")
         self.seeds.setToolTip("Runs in each cell, from the page's seed upwards")
         help = "Run every combination, with the page's data and other settings (F5)"
         self.start_button = button("Start", help, self.toggle_training)
         self.start_button.setFont(label(bold=True).font())
-        self.save_button = button("Save CSV…", "Write a line for each run", self._ask_to_save)
-        self.save_button.setEnabled(False)
+        help = "Keep the sweep, to open it or go on with it later"
+        self.save_buttons = [
+            button("Save sweep…", help, lambda: self._ask_to_save(RUN_SUFFIX[1:])),
+            button("Save CSV…", "Write a line for each run", lambda: self._ask_to_save("csv")),
+        ]
+        for save_button in self.save_buttons:
+            save_button.setEnabled(False)
         controls = QGridLayout()
         for row, axis in enumerate((self.across, self.down)):
             caption = label(axis.setting.accessibleName())
@@ -118,7 +89,8 @@ class SweepTool(Tool):
         controls.addWidget(label("Seeds"), 0, 3)
         controls.addWidget(self.seeds, 0, 4)
         controls.addWidget(self.start_button, 0, 5)
-        controls.addWidget(self.save_button, 1, 5)
+        controls.addWidget(self.save_buttons[0], 1, 3, 1, 2)
+        controls.addWidget(self.save_buttons[1], 1, 5)
 
         self.heatmap, self.messages = ScoreGridView(self._explain), MessageBar()
         self.heatmap.opened.connect(self.open_cell)
@@ -142,6 +114,7 @@ class SweepTool(Tool):
             self.start()
 
     def start(self) -> None:
+        """Go on with the unfinished sweep on show, if the controls still describe it."""
         page = self.page
         try:
             if self.across.name == self.down.name:
@@ -150,18 +123,36 @@ class SweepTool(Tool):
             sweep = Sweep(
                 page.experiment_type, page.settings, page.data, varied, self.seeds.value()
             )
+            check_fits(sweep, "'nnstudio sweep' takes more.")
         except InputError as error:
             self.messages.show_text(str(error), warning=True)
             return
         self.cancel()
-        self.tally, self.sweeper, self._opened = Tally(sweep), _Sweeper(self, sweep), None
+        tally = self.tally
+        if not tally or tally.is_complete or not tally.sweep.is_same(sweep):
+            tally = Tally(sweep)
+        self.sweeper = _Sweeper(self, tally)
         self.sweeper.start()
         self._timer.start()
+        self._show(tally)
 
+    def show_saved(self, tally: Tally, score: str) -> None:
+        self.cancel()
+        *_, down, across = (None, ()), (None, ()), *tally.sweep.axes.items()
+        self.across.show(*across)
+        self.down.show(*down)
+        self.seeds.setValue(tally.sweep.seeds)
+        self.score.clear()
+        self.score.offer(tally.scores)
+        self.score.setCurrentText(score)
+        self._show(tally)
+
+    def _show(self, tally: Tally) -> None:
+        self.tally, self._opened, sweep = tally, None, tally.sweep
         declared = sweep.settings.declarations()
-        titles = ["", *(declared[name].label for name in varied)]
-        labels = [[""], *([axes.show(value) for value in values] for values in varied.values())]
-        self.heatmap.show_axes((titles[-1], titles[-2]), labels[-1], labels[-2])
+        *_, down, across = "", "", *(declared[name].label for name in sweep.axes)
+        *_, rows, columns = [""], [""], *(list(map(axes.show, v)) for v in sweep.axes.values())
+        self.heatmap.show_axes((across, down), columns, rows)
         data = "" if sweep.data is None else f" on {sweep.data.name}"
         self.card.heading.setText(f"Mean of {sweep.seeds:,} seed{'s' * (sweep.seeds > 1)}{data}")
         self._redraw()
@@ -198,8 +189,11 @@ class SweepTool(Tool):
         means = np.reshape([cell.mean(score) for cell in cells], (-1, self.heatmap.columns))
         self.heatmap.show_values(means, [cell.left_out(score) for cell in cells])
         self.start_button.setText("Cancel" if self.sweeper else "Start")
-        self.save_button.setEnabled(bool(tally.stops) and not self.sweeper)
+        for save_button in self.save_buttons:
+            save_button.setEnabled(bool(tally.stops) and not self.sweeper)
         hint = "Click a cell to open its run on the page."
+        if not (self.sweeper or tally.is_complete):
+            hint = f"Start does the rest. {hint}"
         if self._opened:
             hint = f"Seed {self._opened.seed} is on the page. Click again for the cell's next seed."
         self.messages.show_text(f"{tally.progress()} {hint}", bool(tally.first_message))
@@ -235,17 +229,17 @@ class SweepTool(Tool):
             self.page.worker.play(True)
             self._redraw()
 
-    def _ask_to_save(self) -> None:
-        if path := ask_where(self, "sweep", "csv"):
-            self.save(path)
+    def _ask_to_save(self, kind: str) -> None:
+        if path := ask_where(self, "sweep", kind):
+            self.save(path, kind)
 
-    def save(self, path: Path) -> None:
-        tally, show = self.tally, self.messages.show_text
+    def save(self, path: Path, kind: str) -> None:
+        tally, score, show = self.tally, self.score.currentText(), self.messages.show_text
         assert tally
         BackgroundJob(
             self,
             f"Writing {path.name}",
-            lambda _: write_rows(path, tally),
+            lambda _: write_rows(path, tally) if kind == "csv" else write_sweep(path, tally, score),
             lambda _: show(f"Saved {path}"),
             lambda message: show(message, warning=True),
         )
