@@ -29,6 +29,17 @@ def test_an_exercise_small_enough_for_pencil_and_paper():
     assert formulas.update(sheet, 1, 0, 0)[-1].endswith("= 1.03125")
 
 
+@pytest.mark.parametrize(
+    ("activation", "filled"),
+    [("relu", r"\max(0, \text{−2}) = 0"), ("sigmoid", r"e^{-(\text{−2})}")],
+)
+def test_a_negative_sum_gets_brackets_only_where_it_needs_them(activation, filled):
+    layers = {"weights": [[[-2]], [[1]]], "biases": [[0], [0]], "activation": activation}
+    model = Model.from_dict({"layer_sizes": [1, 1, 1], **layers})
+    sheet = Worksheet(model, np.ones(1), np.ones(1), "mse", 0.5)
+    assert filled in formulas.forward(sheet, 1, 0)[-1]
+
+
 @pytest.mark.parametrize("activation", ["sigmoid", "tanh", "relu", "linear"])
 @pytest.mark.parametrize(
     ("name", "loss", "y"),

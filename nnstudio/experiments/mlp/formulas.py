@@ -56,7 +56,8 @@ def forward(sheet: Worksheet, layer: int, j: int) -> list[str]:
         )
     else:
         rule = NOTATION[kind].rule
-        rule = f"{rule.replace('$z', 'z')} = {rule.replace('$z', _factor(value))}"
+        filled = rule.replace("$z)", f"{number(value)})").replace("$z", _factor(value))
+        rule = f"{rule.replace('$z', 'z')} = {filled}"
     inputs = rf"{_symbol('w', layer, j, 'i')} \, {_symbol('a', layer - 1, 'i')}"
     return [
         rf"{z} = \sum_i {inputs} + {_symbol('b', layer, j)}",
