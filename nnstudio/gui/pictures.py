@@ -166,15 +166,19 @@ def _paint_widget(painter: QPainter, widget: QWidget) -> None:
 
 
 def _paint_axes(painter: QPainter, axes: Axes) -> None:
-    """Without the bitmaps in which the scene caches its axes and its points."""
+    """Without the bitmaps that the scene keeps for the screen."""
     caches = {item: item.cacheMode() for item in axes.scene().items()}
     scatters = [item for item in caches if isinstance(item, pg.ScatterPlotItem)]
+    is_png = isinstance(painter.device(), QImage)
     rulers = [axes.item.getAxis(side) for side in ("left", "bottom")]
     try:
         for item in caches:
             item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         for item in scatters:
-            item.setExportMode(True, {"antialias": True})
+            if is_png:
+                _make_stamps(item, PNG_SCALE)
+            else:
+                item.setExportMode(True, {"antialias": True})
         for axis in rulers:
             axis.setPen(QPen(theme.faint(), 1))  # it replays a recording, past `_Printer`
             axis.setFlag(_OWN_CLIP)  # or in an SVG it keeps that of the plot
@@ -184,6 +188,15 @@ def _paint_axes(painter: QPainter, axes: Axes) -> None:
             item.setCacheMode(mode)
         for item in scatters:
             item.setExportMode(False)
+            _make_stamps(item, axes.devicePixelRatioF())
         for axis in rulers:
             axis.setFlag(_OWN_CLIP, False)
         axes.apply_theme()
+
+
+def _make_stamps(points: pg.ScatterPlotItem, scale: float) -> None:
+    """Redraw the small bitmaps that points are stamped with. Stamping is far quicker than paths."""
+    points.fragmentAtlas.setDevicePixelRatio(scale)
+    points.fragmentAtlas.clear()
+    points.data["sourceRect"] = 0
+    points.updateSpots()

@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction, QImage
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtGui import QAction, QImage, QImageReader
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -210,6 +210,22 @@ def test_svg_and_pdf_are_vectors_with_labelled_axes(nasty, qtbot, tmp_path):
     assert len(list(svg.iter(f"{SVG}path"))) > 30
     pdf = written(qtbot, exports.save_picture, card, tmp_path / "a.pdf").read_bytes()
     assert len(re.findall(rb"/Subtype /Image", pdf)) == 1 and b"/Font" in pdf
+
+
+def test_points_in_a_png_look_like_their_vectors(window, qtbot, tmp_path):
+    def pixels(image):
+        """The middle of the plot, which has no text."""
+        middle = QRect(QPoint(image.width() // 4, image.height() // 4), image.size() / 2)
+        image = image.copy(middle).convertToFormat(QImage.Format.Format_RGB32)
+        return np.frombuffer(image.constBits(), np.uint8).astype(int)
+
+    window.page.picker.pick("moons")
+    steps(qtbot, window.page, 1)
+    card = card_of(window.page, "Decision boundary")
+    png = QImage(written(qtbot, exports.save_picture, card, tmp_path / "a.png"))
+    svg = QImageReader(str(written(qtbot, exports.save_picture, card, tmp_path / "a.svg")))
+    svg.setScaledSize(png.size())
+    assert np.mean(abs(pixels(png) - pixels(svg.read())) > 100) < 0.002
 
 
 @pytest.mark.parametrize("title", ["Decision boundary", "Network", "Weights", "Loss"])

@@ -125,10 +125,10 @@ class BoundaryView(QWidget):
         count = len(classes)
         inks = [theme.shade(k) for k in range(count)]
         fills = [pg.mkBrush(ink) for ink in inks] + [pg.mkBrush(theme.paper())] * count
-        pens = [pg.mkPen(theme.paper(), width=0.7)] * count + [pg.mkPen(i, width=1.6) for i in inks]
+        rims = [(theme.paper(), 0.7)] * count + [(ink, 1.4) for ink in inks]
         # With many classes, shape helps colour to tell them apart.
         styles = list(islice(cycle(SYMBOLS if count > 4 else ["points"]), count))
-        self._scatter(points, labels + count * held, fills, pens, [SYMBOLS[s] for s in styles] * 2)
+        self._scatter(points, labels + count * held, fills, rims, [SYMBOLS[s] for s in styles] * 2)
         self._name(list(zip(classes, range(count), styles, strict=True)), held)
 
     def show_valued_points(
@@ -137,15 +137,19 @@ class BoundaryView(QWidget):
         """Points coloured by values from −1 to 1; `ends` say what those two stand for."""
         scale = theme.signed_pixels(np.linspace(-1, 1, 33)).tolist()
         fills = [pg.mkBrush(f"#{pixel & 0xFFFFFF:06x}") for pixel in scale] * 2
-        pens = [pg.mkPen(theme.faint(), width=0.7)] * 33 + [pg.mkPen(theme.ink(), width=1.6)] * 33
+        rims = [(theme.faint(), 0.7)] * 33 + [(theme.ink(), 1.4)] * 33
         self._scatter(
-            points, theme.levels(values / 2 + 0.5, 33) + 33 * held, fills, pens, ["o"] * 66
+            points, theme.levels(values / 2 + 0.5, 33) + 33 * held, fills, rims, ["o"] * 66
         )
         self._name([(ends[0], 0, "points"), (ends[1], 1, "points")], held)
 
-    def _scatter(self, points: Floats, kinds: Array, *styles: list[Any]) -> None:
-        brush, pen, symbol = ([style[k] for k in kinds.tolist()] for style in styles)
+    def _scatter(
+        self, points: Floats, kinds: Array, fills: list[Any], rims: list[Any], symbols: list[str]
+    ) -> None:
         size = 15 if len(points) <= 16 else 8 if len(points) <= 600 else 6
+        # A rim is a share of the symbol, so that it keeps its weight on a finer screen.
+        pens = [pg.mkPen(ink, width=width / size, cosmetic=False) for ink, width in rims]
+        brush, pen, symbol = ([each[k] for k in kinds.tolist()] for each in (fills, pens, symbols))
         self.points.setData(*points.T, brush=brush, pen=pen, symbol=symbol, size=size)
 
     def _name(self, entries: list[Entry], held: Array) -> None:
