@@ -187,8 +187,10 @@ def _paint_axes(painter: QPainter, axes: Axes) -> None:
         for item, mode in caches.items():
             item.setCacheMode(mode)
         for item in scatters:
-            item.setExportMode(False)
-            _make_stamps(item, axes.devicePixelRatioF())
+            if is_png:
+                _make_stamps(item, axes.devicePixelRatioF())
+            else:
+                item.setExportMode(False)
         for axis in rulers:
             axis.setFlag(_OWN_CLIP, False)
         axes.apply_theme()
